@@ -1,0 +1,18 @@
+"""Word vectors, reviews and word lists, and their loaders."""
+
+from embedlab.data.loading import load_reviews, load_vectors
+from embedlab.data.reviews import Reviews
+from embedlab.data.tokens import tokenize
+from embedlab.data.vectors import Vectors
+from embedlab.data.word_lists import WordLists, load_analogies, load_word_lists
+
+__all__ = [
+    "Reviews",
+    "Vectors",
+    "WordLists",
+    "load_analogies",
+    "load_reviews",
+    "load_vectors",
+    "load_word_lists",
+    "tokenize",
+]
