@@ -1,0 +1,1 @@
+"""Plots and widgets, one module or package per notebook. They draw; they never solve."""

@@ -1,0 +1,38 @@
+"""The look that every figure shares, and the one way to show a figure."""
+
+from io import BytesIO
+from typing import Any
+
+from IPython.display import Image, display
+from matplotlib.figure import Figure
+
+# The Okabe-Ito palette, which stays distinct under the common forms of colour blindness.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#8A8A8A", "#222222"
+
+_DPI = 120
+
+
+def canvas(
+    title: str, size: tuple[float, float] = (7.5, 4.0), **grid: Any
+) -> tuple[Figure, Any]:
+    """Return a figure whose `title` states its point, and its axes (`grid` as for subplots)."""
+    figure = Figure(figsize=size, layout="constrained", facecolor="white")
+    figure.suptitle(title, x=0.01, ha="left", fontweight="bold", color=INK, parse_math=False)
+    axes = figure.subplots(**grid)
+    for panel in figure.axes:
+        panel.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def to_png(figure: Figure) -> bytes:
+    buffer = BytesIO()
+    figure.savefig(buffer, format="png", dpi=_DPI, metadata={"Software": None})
+    return buffer.getvalue()
+
+
+def show(figure: Figure, alt: str) -> None:
+    """Display `figure`, with `alt` for screen readers and for plain-text views."""
+    image = Image(to_png(figure), width=round(figure.get_figwidth() * 96), alt=alt)
+    data, metadata = image._repr_mimebundle_()
+    display({**data, "text/plain": alt}, metadata=metadata, raw=True)

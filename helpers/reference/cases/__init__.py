@@ -1,0 +1,1 @@
+"""Each exercise's cases and hints: one module per notebook, listing `EXERCISES`."""

@@ -1,0 +1,1 @@
+"""Quiz answers and explanations: one module per notebook, listing `QUIZZES`."""
