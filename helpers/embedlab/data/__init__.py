@@ -2,6 +2,7 @@
 
 from embedlab.data.loading import load_reviews, load_vectors
 from embedlab.data.reviews import Reviews
+from embedlab.data.saving import save_vectors
 from embedlab.data.tokens import tokenize
 from embedlab.data.vectors import Vectors
 from embedlab.data.word_lists import WordLists, load_analogies, load_word_lists
@@ -14,5 +15,6 @@ __all__ = [
     "load_reviews",
     "load_vectors",
     "load_word_lists",
+    "save_vectors",
     "tokenize",
 ]
