@@ -1,0 +1,65 @@
+"""Keras on TensorFlow, without the log noise.
+
+Importing this runs no TensorFlow op: the grader forks afterwards, and TensorFlow hangs in a
+child forked after its first op.
+"""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from embedlab.figures.progress import Bar
+
+__all__ = ["keras", "progress_bar"]
+
+
+@contextmanager
+def _stderr_discarded() -> Iterator[None]:
+    """Discard what C++ code writes to file descriptor 2, which `sys.stderr` never sees."""
+    try:
+        original = os.dup(2)
+    except OSError:  # pythonw.exe has no stderr
+        yield
+        return
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(original, 2)
+        os.close(original)
+
+
+os.environ["KERAS_BACKEND"] = "tensorflow"
+# TensorFlow logs the lack of a GPU as an error. Real failures still raise.
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+
+# Its first lines are written before it reads that setting.
+with _stderr_discarded():
+    import keras
+
+# Keras says this of every masked LSTM, although the LSTM does skip the padding. From a layer
+# that really drops the mask, the warning is worth seeing.
+warnings.filterwarnings(
+    "ignore", r"Layer .* \(of type (LSTM|GRU|SimpleRNN|Bidirectional)\).* does not support masking"
+)
+# Building several models in a row sets off the first; the second is said on every Windows machine.
+_NOISE = ("triggered tf.function retracing", "GPU support is not available on native Windows")
+logging.getLogger("tensorflow").addFilter(
+    lambda record: not any(phrase in record.getMessage() for phrase in _NOISE)
+)
+
+
+class _ProgressBar(keras.callbacks.Callback):
+    def on_train_begin(self, logs: dict[str, float] | None = None) -> None:
+        self._bar = Bar(self.params["epochs"], "Training")
+
+    def on_epoch_end(self, epoch: int, logs: dict[str, float] | None = None) -> None:
+        self._bar.update(f"loss {logs['loss']:.3f}" if logs and "loss" in logs else "")
+
+
+def progress_bar() -> keras.callbacks.Callback:
+    """Return a Keras callback that shows one bar for a whole training run, with the latest loss."""
+    return _ProgressBar()
