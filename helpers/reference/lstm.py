@@ -67,7 +67,7 @@ def build_lstm(E: Array, units: int, n_classes: int) -> keras.Model:
         [
             keras.Input(shape=(None,), dtype="int32"),
             embedding_layer(E),
-            keras.layers.LSTM(units),
+            keras.layers.LSTM(units, dropout=0.3),
             keras.layers.Dense(n_classes, activation="softmax"),
         ]
     )
@@ -83,9 +83,9 @@ def train_lstm(model: keras.Model, x: Array, labels: Array, epochs: int) -> kera
     """
     ### BEGIN SOLUTION
     model.compile(
-        optimizer=keras.optimizers.Adam(learning_rate=0.003),
+        optimizer=keras.optimizers.Adam(learning_rate=0.005),
         loss="sparse_categorical_crossentropy",
         metrics=["accuracy"],
     )
-    return model.fit(x, labels, epochs=epochs, verbose=0, callbacks=[progress_bar()])
+    return model.fit(x, labels, batch_size=64, epochs=epochs, verbose=0, callbacks=[progress_bar()])
     ### END SOLUTION
