@@ -1,0 +1,91 @@
+"""Turn what a function did on an exam into a verdict. Notebook and grader both come here."""
+
+from collections.abc import Sequence
+
+from . import plain
+from .compare import Fault, fault, letter
+from .describe import details
+from .diagnose import Earlier, diagnose
+from .model import Exam, Notes, Outcome, Verdict
+
+EDGE_ONLY_SHARE = 0.5
+
+STOPPED = "Stopped"
+"""The error of a call that never came back. Its message is the grader's own."""
+
+
+def judge(
+    exam: Exam, outcomes: Sequence[Outcome], notes: Notes, earlier: Earlier, private: bool = False
+) -> Verdict:
+    """Judge `outcomes`, one per trial, or fewer if the last is `STOPPED`.
+
+    A `private` verdict shows no hidden input, and no value that the student's code produced.
+    """
+    first = outcomes[0]
+    if "NotImplementedError" in first.error and len(first.trace) <= 1:
+        return not_attempted(exam.name)
+    if exam.kind == "quiz" and not first.error:
+        return _quiz(exam, first)
+    trials = exam.trials
+    faults = [fault(exam.kind, trial, got) for trial, got in zip(trials, outcomes, strict=False)]
+    failed = [place for place, found in enumerate(faults) if found]
+    if not failed and len(faults) == len(trials):
+        headline = f"all {len(trials)} checks pass" if len(trials) > 1 else "the check passes"
+        example = () if private else details(exam, trials[0], first, private)
+        return Verdict(exam.name, "right", 1.0, headline, details=example)
+
+    def clearest(place: int) -> tuple[bool, bool, int]:
+        return trials[place].edge, trials[place].hidden, plain.size(trials[place].args)
+
+    stopped = STOPPED in outcomes[-1].error
+    shown = min(failed, key=clearest)
+    trial, outcome = trials[shown], outcomes[shown]
+    slip, diagnosis = diagnose(exam, outcomes, faults, shown, notes, earlier)
+    if stopped and slip != "fault in an earlier function":
+        slip, diagnosis = "does not finish", outcomes[-1].message
+    elif not slip and outcome.error and not trial.expected.error:
+        diagnosis = _crash(outcome, faults[shown])
+    return Verdict(
+        exam.name,
+        "crashed" if outcome.error else "wrong",
+        EDGE_ONLY_SHARE if trial.edge else 0.0,
+        f"{len(faults) - len(failed)} of {len(trials)} checks pass",
+        diagnosis,
+        slip,
+        trial.about + (" (an edge case)" if trial.edge else ""),
+        details(exam, trial, outcome, private),
+    )
+
+
+def not_attempted(name: str) -> Verdict:
+    advice = "Replace `raise NotImplementedError()` with your answer, and run its cell."
+    return Verdict(name, "not attempted", 0.0, "not attempted yet", advice)
+
+
+def _crash(outcome: Outcome, found: Fault | None) -> str:
+    if "NotImplementedError" in outcome.error:
+        return "It reaches a `raise NotImplementedError()` that is still in the code."
+    if "NameError" in outcome.error:
+        return "It uses a name that is not defined. Check its spelling, and that its cell has run."
+    if "MemoryError" in outcome.error:
+        return "It asks for more memory than an answer is allowed."
+    if "PermissionError" in outcome.error:
+        return "It reaches for a file, a program or the network, which an answer may not do."
+    return found.sentence if found else ""
+
+
+def _quiz(exam: Exam, outcome: Outcome) -> Verdict:
+    choice = letter(plain.decode(outcome.value))
+    if choice not in exam.options:
+        advice = f"Return one of the letters {', '.join(exam.options)}, in quotes."
+        return Verdict(exam.name, "wrong", 0.0, "that is not one of the options", advice)
+    answer = exam.trials[0].expected.value
+    if answer is None:
+        headline = f"your answer, {choice}, is noted; it is marked when you hand in"
+        return Verdict(exam.name, "right", 1.0, headline, slip="unmarked")
+    if choice != answer:
+        why = exam.options[choice]
+        return Verdict(exam.name, "wrong", 0.0, f"not {choice}", why, f"chose {choice}")
+    others = [(f"not {other}", why) for other, why in exam.options.items() if other != choice]
+    why = exam.options[choice]
+    return Verdict(exam.name, "right", 1.0, f"{choice} is right", why, details=others)

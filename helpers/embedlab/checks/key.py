@@ -1,0 +1,160 @@
+"""Load the answer key by its path, and make exams from it.
+
+The key is a folder of Python that is never on the import path. A notebook's topic is its file
+name without the extension: `<topic>.py` holds its solutions, and `cases/`, `mistakes/` and
+`quizzes/` each hold a module of the same name.
+"""
+
+import hashlib
+import importlib
+import importlib.util
+import inspect
+import os
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from . import plain
+from .keras_probes import PROBES
+from .model import Case, Exam, Exercise, Mistake, Outcome, Quiz, Slip, Trial
+from .observe import observe
+
+KEY_VARIABLE = "EMBEDLAB_KEY"
+KEY_FOLDER = Path("helpers", "reference")
+STUDY_SEED = "self-study"
+_PUBLIC_SEED = "visible"
+
+_QUIZ_SOURCE = '''def {name}() -> str:
+    """Return the letter of your choice in quotes, as in: return "z"."""
+    ### BEGIN SOLUTION
+    return "{answer}"
+    ### END SOLUTION'''
+
+
+class Key:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._package = "_embedlab_key_" + hashlib.sha256(bytes(folder)).hexdigest()[:12]
+        if self._package not in sys.modules:
+            spec = importlib.util.spec_from_file_location(self._package, folder / "__init__.py")
+            assert spec is not None
+            sys.modules[self._package] = importlib.util.module_from_spec(spec)
+
+    def module(self, name: str) -> ModuleType:
+        return importlib.import_module(f"{self._package}.{name}")
+
+    def _declared(self, part: str, topic: str, default: Any) -> Any:
+        if not (self.folder / part / f"{topic}.py").exists():
+            return default
+        return getattr(self.module(f"{part}.{topic}"), part.replace("cases", "exercises").upper())
+
+    def entries(self, topic: str) -> dict[str, Exercise | Quiz]:
+        listed = [*self._declared("cases", topic, []), *self._declared("quizzes", topic, [])]
+        return {entry.name: entry for entry in listed}
+
+    def mistakes(self, topic: str, name: str) -> Sequence[Mistake]:
+        return self._declared("mistakes", topic, {}).get(name, [])
+
+    def source(self, topic: str, name: str, mistake: Mistake | None = None) -> str:
+        """Return the text of a solution, with nbgrader's markers, or of a mistake made in it."""
+        entry = self.entries(topic)[name]
+        if isinstance(entry, Quiz):
+            return _QUIZ_SOURCE.format(name=name, answer=entry.answer)
+        source = inspect.getsource(getattr(self.module(topic), name)).rstrip()
+        if mistake is None:
+            return source
+        head, marker, body = source.partition("### BEGIN SOLUTION")
+        for old, new in mistake.edit.items():
+            if old not in body:
+                raise ValueError(
+                    f"The mistake {mistake.name!r} in mistakes/{topic}.py edits {old!r}, "
+                    f"which the solution of {name} does not contain."
+                )
+            body = body.replace(old, new)
+        return head + marker + body
+
+    def compile(self, topic: str, name: str, source: str) -> Callable[..., Any]:
+        """Return the function `name` from `source`, set among the topic's other solutions."""
+        namespace = dict(vars(self.module(topic)))
+        exec(compile("from __future__ import annotations\n" + source, name, "exec"), namespace)
+        return namespace[name]
+
+    def exam(self, topic: str, name: str, seed: str | None) -> Exam:
+        """Return the visible cases and, given a `seed`, the hidden ones."""
+        entry = self.entries(topic)[name]
+        if isinstance(entry, Quiz):
+            return _quiz_exam(entry, marked=seed is not None)
+        reference = getattr(self.module(topic), name)
+        visible = [entry.example] if entry.example else []
+        visible += entry.cases(_generator(_PUBLIC_SEED, name))
+        hidden = list(entry.cases(_generator(seed, name))) if seed is not None else []
+        if hidden and entry.kind in PROBES:
+            visible = []  # They test the same properties, and each takes a noticeable time.
+        trials = [_trial(entry, reference, case, False) for case in visible]
+        trials += [_trial(entry, reference, case, True) for case in hidden]
+        trials.sort(key=lambda trial: trial.edge)
+
+        def slip(mistake: Mistake) -> Slip:
+            wrong = self.compile(topic, name, self.source(topic, name, mistake))
+            tried = [] if mistake.telltale else trials
+            outcomes = [_outcome(entry, wrong, trial.args) for trial in tried]
+            return Slip(mistake.name, mistake.message, mistake.telltale, outcomes)
+
+        slips = cache(lambda: [slip(mistake) for mistake in self.mistakes(topic, name)])
+        parameters = list(inspect.signature(reference).parameters)
+        return Exam(name, entry.kind, parameters, trials, entry.hints, entry.seconds, slips)
+
+
+def study_key() -> Key | None:
+    """Return the key that `embedlab lab` made available to this kernel, if any."""
+    folder = os.environ.get(KEY_VARIABLE)
+    return Key(Path(folder)) if folder else None
+
+
+def key_above(folder: Path) -> Key | None:
+    """Return the key of the course that `folder` is in, if it is in one."""
+    for parent in (folder, *folder.parents):
+        if (parent / KEY_FOLDER / "cases").is_dir():
+            return Key(parent / KEY_FOLDER)
+    return None
+
+
+def _generator(seed: str, name: str) -> np.random.Generator:
+    return np.random.default_rng(list(hashlib.sha256(f"{seed}/{name}".encode()).digest()))
+
+
+def _quiz_exam(quiz: Quiz, marked: bool) -> Exam:
+    expected = Outcome(quiz.answer if marked else None)
+    trial = Trial("your choice", [], None, expected, edge=False, hidden=marked)
+    options = quiz.options if marked else dict.fromkeys(quiz.options, "")
+    return Exam(quiz.name, "quiz", [], [trial], [quiz.hint] if quiz.hint else [], options=options)
+
+
+def _outcome(exercise: Exercise, function: Callable[..., Any], args: list[Any]) -> Outcome:
+    seen = observe(function, exercise.kind, args, None)
+    value = seen.value
+    if exercise.kind == "subspace" and np.ndim(rows := plain.decode(value)) == 2:
+        # Signs of singular vectors differ between machines, and built files must not.
+        value = plain.encode(rows * np.where(rows.sum(axis=1, keepdims=True) < 0, -1, 1))
+    return Outcome(value, seen.error[:1])
+
+
+def _trial(exercise: Exercise, reference: Callable[..., Any], case: Case, hidden: bool) -> Trial:
+    args = [plain.encode(arg) for arg in case.args]
+    if isinstance(case.expected, type):
+        expected = Outcome(error=[case.expected.__name__])
+    elif case.expected is not None or exercise.kind in PROBES:
+        expected = Outcome(plain.encode(case.expected))
+    else:
+        expected = _outcome(exercise, reference, args)
+        if expected.error:
+            raise ValueError(
+                f"The solution of {exercise.name} raises {expected.error[0]} on the case "
+                f"{case.about!r}. If it should, give the case that class as `expected`."
+            )
+    return Trial(case.about, args, plain.encode(case.extra), expected, case.edge, hidden)

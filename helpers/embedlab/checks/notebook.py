@@ -1,0 +1,170 @@
+"""The functions that a notebook calls: check, hint, solution, needs and hidden_tests."""
+
+import inspect
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .judge import judge, not_attempted
+from .key import STUDY_SEED, Key, key_above, study_key
+from .model import Exam, Verdict
+from .observe import observe, take_notes
+from .publication import Publication, publications
+from .render import Panel, panel
+
+Answer = Callable[..., Any] | str
+Namespace = dict[str, Any]
+
+_START = Path.cwd()
+_hints_taken: Counter[str] = Counter()
+_working: dict[str, Any] = {}
+
+
+class NotFinished(Exception):
+    """Stops a cell. IPython shows the message in place of a traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def check(function: Answer) -> None:
+    """Try your function on some cases, and say what to look at if one fails."""
+    name, namespace = _identify(function, _caller())
+    # nbgrader runs the hidden cases itself, in `hidden_tests`.
+    run_by = os.environ.get("NBGRADER_EXECUTION")
+    verdict = _verdict(name, namespace, None if run_by else study_key())
+    stuck = verdict.status != "right" and _published(name).exams[name].hints
+    result = panel(verdict, f"Stuck? Run `hint({name})` in a new cell." if stuck else "")
+    if run_by == "validate" and verdict.status != "right":
+        raise NotFinished(result.text())
+    result.show()
+
+
+def hidden_tests(function: Answer) -> float:
+    """Return the points that the hidden cases give, for `nbgrader validate` on a source notebook.
+
+    `nbgrader autograde` never runs this: it makes the same comparison outside the kernel.
+    """
+    name, namespace = _identify(function, _caller())
+    key = study_key() or key_above(_START)
+    if key is None:
+        raise NotFinished("The hidden tests need the course's key, which is not here.")
+    verdict = _verdict(name, namespace, key)
+    if verdict.status != "right":
+        panel(verdict).show()
+    return verdict.share * _published(name).points(name)
+
+
+def hint(function: Answer) -> None:
+    """Show one more hint each time, from a nudge to nearly the method."""
+    name, _ = _identify(function, _caller())
+    hints = _published(name).exams[name].hints
+    _hints_taken[name] = taken = min(_hints_taken[name] + 1, len(hints))
+    if taken < len(hints):
+        footer = "Run this cell again for another hint."
+    else:
+        footer = f"Still stuck? `solution({name})` shows a worked answer." if study_key() else ""
+    numbered = [f"{number}. {text}" for number, text in enumerate(hints[:taken], 1)]
+    title = f"Hint {taken} of {len(hints)} for {name}" if hints else f"{name} has no hints"
+    Panel(title, numbered, footer=footer, colour="#56B4E9").show()
+
+
+def solution(function: Answer) -> None:
+    """In self-study, show the worked answer to an exercise, a quiz or a written question."""
+    from IPython.display import display
+
+    key = study_key()
+    if key is None:
+        reason = "They come with self-study (`embedlab lab`). `hint` works everywhere."
+        Panel("Worked answers are not part of this copy", [reason]).show()
+        return
+    written = _model_answer(key, function) if isinstance(function, str) else None
+    if written is None:
+        name, _ = _identify(function, _caller())
+        topic = _published(name).topic
+        reasons = _key_exam(key.folder, topic, name).options.items()
+        written = f"```python\n{key.source(topic, name)}\n```\n\n"
+        written += "\n".join(f"- **{option}.** {why}" for option, why in reasons)
+    text = re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", written)
+    display({"text/plain": text, "text/markdown": text}, raw=True)
+
+
+def needs(*names: str) -> None:
+    """Stop this cell with a pointer if it relies on an exercise that does not work yet."""
+    namespace = _caller()
+    for name in names:
+        if name in namespace and _working.get(name) is namespace[name]:
+            continue
+        verdict = _verdict(name, namespace, None)
+        if verdict.share == 0:
+            state = "is not written yet" if verdict.status == "not attempted" else "is not right yet"
+            raise NotFinished(
+                f"This cell needs {name}, which {state}. "
+                f"Go back to its exercise, run that cell and check({name}), then come back."
+            )
+
+
+def _caller() -> Namespace:
+    frame = inspect.currentframe()
+    assert frame and frame.f_back and frame.f_back.f_back
+    return frame.f_back.f_back.f_globals
+
+
+def _find(name: str) -> Publication | None:
+    return next((each for each in publications(_START) if name in each.exams), None)
+
+
+def _published(name: str) -> Publication:
+    found = _find(name)
+    if found is None:
+        raise NotFinished(
+            f"There is no exercise called {name!r}. "
+            "Keep the function's name, and pass the function itself: check(name), not check(name())."
+        )
+    return found
+
+
+def _identify(function: Answer, caller: Namespace) -> tuple[str, Namespace]:
+    """Return the exercise that `function` answers, and the names that it sees."""
+    if isinstance(function, str):
+        return function, caller
+    aliases = [name for name, value in list(caller.items()) if value is function]
+    names = [*aliases, getattr(function, "__name__", type(function).__name__)]
+    name = next((name for name in names if _find(name)), names[-1])
+    return name, {**getattr(function, "__globals__", caller), name: function}
+
+
+@cache
+def _key_exam(folder: Path, topic: str, name: str) -> Exam:
+    return Key(folder).exam(topic, name, STUDY_SEED)
+
+
+def _verdict(name: str, namespace: Namespace, key: Key | None) -> Verdict:
+    published = _published(name)
+    function = namespace.get(name)
+    if not callable(function):
+        return not_attempted(name)
+    exam = _key_exam(key.folder, published.topic, name) if key else published.exams[name]
+    order = list(published.exams)
+
+    def earlier(other: str) -> Verdict | None:
+        return _verdict(other, namespace, key) if other in order[: order.index(name)] else None
+
+    outcomes = [observe(function, exam.kind, trial.args, trial.extra) for trial in exam.trials]
+    verdict = judge(exam, outcomes, take_notes(function), earlier)
+    _working[name] = function if verdict.share > 0 else None
+    return verdict
+
+
+def _model_answer(key: Key, grade_id: str) -> str | None:
+    for path in sorted(key.folder.parents[1].glob("source/*/*.ipynb")):
+        for cell in json.loads(path.read_bytes())["cells"]:
+            found = cell["metadata"].get("nbgrader", {}).get("grade_id")
+            if found == grade_id and cell["cell_type"] == "markdown":
+                return "".join(cell["source"]).partition("### BEGIN SOLUTION")[2]
+    return None

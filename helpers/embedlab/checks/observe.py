@@ -1,0 +1,102 @@
+"""Call a student's function and report what it did. This runs in the student's kernel."""
+
+import inspect
+import io
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr, redirect_stdout
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from ..data import Vectors
+from . import plain
+from .keras_probes import PROBES
+from .model import Kind, Notes, Outcome, Plain
+
+_MAX_PRINTED = 600
+
+
+class _Excerpt(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, _MAX_PRINTED - self.tell())])
+        return len(text)
+
+
+def observe(function: Callable[..., Any], kind: Kind, args: list[Plain], extra: Plain) -> Outcome:
+    from IPython.utils.capture import capture_output
+
+    values = plain.decode(args)
+    printed = _Excerpt()
+    try:
+        with (
+            capture_output(stdout=False, stderr=False, display=True),
+            redirect_stdout(printed),
+            redirect_stderr(_Excerpt()),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+        ):
+            if kind in PROBES:
+                result = PROBES[kind](function, values, plain.decode(extra))
+            else:
+                result = function(*values)
+            value = plain.encode(result)
+    except (Exception, SystemExit) as error:
+        return failure(error, getattr(function, "__globals__", {}), printed.getvalue())
+    changed = [place for place, arg in enumerate(args) if plain.encode(values[place]) != arg]
+    return Outcome(value, changed=changed, printed=printed.getvalue())
+
+
+def failure(error: BaseException, namespace: dict[str, Any], printed: str = "") -> Outcome:
+    """Describe `error`, keeping only the lines of code that were written in `namespace`."""
+    frames = [
+        (frame, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is namespace
+    ]
+    summary = traceback.StackSummary.extract(iter(frames[-4:]))
+    return Outcome(
+        error=[kind.__name__ for kind in type(error).__mro__],
+        message=str(error)[:_MAX_PRINTED],
+        trace=[(step.name, step.line or "") for step in summary],
+        printed=printed,
+    )
+
+
+def take_notes(function: Callable[..., Any]) -> Notes:
+    """Follow `function` through the notebook's own functions and note what they mention."""
+    namespace = getattr(function, "__globals__", {})
+    waiting, calls, numbers, stores = [function], [], set(), set()
+    while waiting:
+        for code in _code_objects(getattr(waiting.pop(), "__code__", None)):
+            numbers.update(_integers(code.co_consts))
+            for name in code.co_names:
+                value = namespace.get(name)
+                numbers.update(_integers(value))
+                if isinstance(value, Vectors):
+                    stores.add(name)
+                if (
+                    inspect.isfunction(value)
+                    and value.__globals__ is namespace
+                    and name not in calls
+                ):
+                    calls.append(name)
+                    waiting.append(value)
+    return Notes(calls, sorted(numbers), sorted(stores))
+
+
+def _code_objects(code: object) -> Iterator[CodeType]:
+    if isinstance(code, CodeType):
+        yield code
+        for constant in code.co_consts:
+            yield from _code_objects(constant)
+
+
+def _integers(value: object) -> Iterator[int]:
+    if type(value) is int and 0 < value < 10**6:
+        yield value
+    elif type(value) is tuple:
+        for part in value[:100]:
+            yield from _integers(part)

@@ -1,0 +1,55 @@
+"""The data that students get for each notebook: visible exams, hints and the blank notebook.
+
+`embedlab build` writes it. The package carries that of the standard notebooks; a course that
+has changed one hands its own out beside the notebook, and that comes first.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from .model import Exam, Outcome, Slip, Trial
+
+PACKAGED = Path(__file__).parent / "published"
+SIDECAR = "embedlab_checks.json"
+
+
+@dataclass(frozen=True)
+class Publication:
+    assignment: str
+    topic: str
+    notebook: dict[str, Any]
+    exams: dict[str, Exam]
+
+    def points(self, name: str) -> float:
+        marks = [cell["metadata"].get("nbgrader", {}) for cell in self.notebook["cells"]]
+        return next(float(m["points"]) for m in marks if m.get("grade_id") == f"test_{name}")
+
+    def to_data(self) -> dict[str, Any]:
+        exams = [
+            asdict(exam) | {"slips": [asdict(slip) for slip in exam.slips()]}
+            for exam in self.exams.values()
+        ]
+        return json.loads(json.dumps(vars(self) | {"exams": exams}))
+
+
+def _exam(data: dict[str, Any]) -> Exam:
+    trials = [Trial(**t | {"expected": Outcome(**t["expected"])}) for t in data["trials"]]
+    slips = [Slip(**s | {"outcomes": [Outcome(**o) for o in s["outcomes"]]}) for s in data["slips"]]
+    return Exam(**data | {"trials": trials, "slips": lambda: slips})
+
+
+@lru_cache(maxsize=32)
+def _read(path: Path, modified: int) -> Publication:
+    data = json.loads(path.read_bytes())
+    return Publication(**data | {"exams": {exam["name"]: _exam(exam) for exam in data["exams"]}})
+
+
+def publications(folder: Path) -> Iterator[Publication]:
+    """Yield what is published for notebooks in `folder`, the course's own first."""
+    for path in [folder / SIDECAR, *sorted(PACKAGED.glob("*.json"))]:
+        if path.exists():
+            yield _read(path, path.stat().st_mtime_ns)

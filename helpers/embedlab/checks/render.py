@@ -1,0 +1,73 @@
+"""Show verdicts, hints and pointers, as HTML for any theme and as plain text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from .model import Verdict
+
+_MARKS = {"right": "✓", "wrong": "✗", "crashed": "⚠", "not attempted": "○"}
+_COLOURS = {"right": "#009E73", "wrong": "#D55E00", "crashed": "#CC79A7"}
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    paragraphs: Sequence[str] = ()
+    details: Sequence[tuple[str, str]] = ()
+    footer: str = ""
+    colour: str = "#8A8A8A"
+    prose_details: bool = False
+
+    def text(self) -> str:
+        width = max((len(label) for label, _ in self.details), default=0)
+        rows = [
+            f"  {label if number == 0 else '':>{width}}  {line}"
+            for label, value in self.details
+            for number, line in enumerate(value.splitlines())
+        ]
+        body = [*filter(None, self.paragraphs), *rows, *filter(None, [self.footer])]
+        return "\n  ".join([self.title, *body])
+
+    def html(self) -> str:
+        return str(_template().render(panel=self))
+
+    def show(self) -> None:
+        from IPython import get_ipython
+        from IPython.display import display
+
+        if get_ipython() is None:
+            print(self.text())
+        else:
+            display({"text/plain": self.text(), "text/html": self.html()}, raw=True)
+
+
+def panel(verdict: Verdict, footer: str = "") -> Panel:
+    mark = "●" if verdict.slip == "unmarked" else _MARKS[verdict.status]
+    crashed = "crashed; " if verdict.status == "crashed" else ""
+    about = f"Failing case: {verdict.about}." if verdict.about else ""
+    return Panel(
+        f"{mark} {verdict.name}: {crashed}{verdict.headline}",
+        [verdict.diagnosis, about],
+        verdict.details,
+        footer,
+        "#0072B2" if verdict.slip == "unmarked" else _COLOURS.get(verdict.status, Panel.colour),
+        prose_details=verdict.status == "right" and bool(verdict.diagnosis),
+    )
+
+
+@cache
+def _template() -> Any:
+    from jinja2 import Environment, PackageLoader
+    from markupsafe import Markup, escape
+
+    def prose(text: str) -> Markup:
+        return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+    environment = Environment(
+        loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["prose"] = prose
+    return environment.get_template("panel.html")

@@ -1,0 +1,1 @@
+"""Making and running a course: build, hand out, collect and report."""

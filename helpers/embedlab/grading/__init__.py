@@ -1,0 +1,1 @@
+"""The nbgrader plug-ins: rebuild a submission, run it contained, judge it, save the marks."""

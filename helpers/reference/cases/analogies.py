@@ -1,0 +1,167 @@
+"""Cases and hints for similarity and analogies."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from embedlab import Array, Vectors
+from embedlab.checks.model import Case, Exercise
+
+from . import draw
+from .draw import UNKNOWN, Rng, numbers, size, unit
+
+
+def _cosine_similarity(rng: Rng) -> Iterator[Case]:
+    u, v = numbers(rng, 3), 3 * numbers(rng, 3)
+    yield Case("vectors of different lengths", (u, v))
+    yield Case("more dimensions", tuple(numbers(rng, 2, size(rng, 6, 9))))
+    yield Case("opposite directions", (u, -2 * u))
+    yield Case("short vectors", (u / 10, u / 20 + v / 100))
+    yield Case("the first vector is zero", (np.zeros(3), v), edge=True)
+    yield Case("the second vector is zero", (u, np.zeros(3)), edge=True)
+    yield Case("both vectors are zero", (np.zeros(2), np.zeros(2)), edge=True)
+
+
+def _nearest_words(rng: Rng) -> Iterator[Case]:
+    for count, d in [(6, 2), (size(rng, 9, 12), size(rng, 3, 6))]:
+        query, vectors = _search(rng, count, d)
+        ranked = [vectors.words[row] for row in np.argsort(-unit(vectors.matrix) @ query)]
+        yield Case("cosine decides, not length or distance", (query, vectors, count - 2))
+        yield Case("excluded words are left out", (query, vectors, 3, (ranked[0], ranked[2])))
+    yield Case("the query is a word's own vector", (vectors[ranked[1]], vectors, 1))
+    yield Case("fewer than k words remain", (query, vectors, count + 3, (ranked[1],)), edge=True)
+    yield Case("an excluded word is unknown", (query, vectors, 2, UNKNOWN[:1]), edge=True)
+
+
+def _search(rng: Rng, count: int, d: int) -> tuple[Array, Vectors]:
+    def clear(drawn: tuple[Array, Vectors]) -> bool:
+        rows = unit(drawn[1].matrix)
+        distinct = (rows @ rows.T - np.eye(count)).max() < 0.99
+        return distinct and draw.no_ties(rows @ unit(drawn[0]))
+
+    return draw.until(lambda: (numbers(rng, d), draw.vocabulary(rng, count, d)), clear)
+
+
+def _analogy(rng: Rng, vectors: Vectors, unexcluded: int | None) -> tuple[list[str], str] | None:
+    """Find inputs, and their answer, on which lengths matter and nothing is tied.
+
+    If the inputs were not excluded, the one at `unexcluded` would win; with None, none would.
+    """
+    rows = unit(vectors.matrix)
+    for _ in range(30):
+        inputs = rng.permutation(len(rows))[:3]
+        scores = rows @ ([-1, 1, 1] @ rows[inputs])
+        raw = rows @ ([-1, 1, 1] @ vectors.matrix[inputs])
+        winner = scores.argmax()
+        wanted = winner not in inputs if unexcluded is None else winner == inputs[unexcluded]
+        clear = draw.no_ties(np.sort(scores)[-5:], 0.01)
+        scores[inputs] = raw[inputs] = -np.inf
+        if wanted and clear and scores.argmax() != raw.argmax():
+            return [vectors.words[row] for row in inputs], vectors.words[scores.argmax()]
+    return None
+
+
+def _analogies(rng: Rng, count: int, d: int) -> tuple[Vectors, list[tuple[str, ...]]]:
+    """Return vectors with three answered questions: no input would win, b would, and c would."""
+
+    def make() -> tuple[Vectors, list[tuple[str, ...]]]:
+        vectors = draw.vocabulary(rng, count, d)
+        found = [_analogy(rng, vectors, place) for place in (None, 1, 2)]
+        return vectors, [(*inputs, answer) for inputs, answer in filter(None, found)]
+
+    return draw.until(make, lambda drawn: len(drawn[1]) == 3)
+
+
+def _complete_analogy(rng: Rng) -> Iterator[Case]:
+    for count, d in [(7, 3), (size(rng, 10, 12), size(rng, 4, 6))]:
+        vectors, (clear, near_b, near_c) = _analogies(rng, count, d)
+        yield Case("words of different lengths", (*clear[:3], vectors))
+        yield Case("b is closest, but is an input", (*near_b[:3], vectors))
+        yield Case("c is closest, but is an input", (*near_c[:3], vectors))
+        yield Case("inputs are allowed", (*near_c[:3], vectors, False))
+    yield Case("a is closest, but is an input", _near_a(rng))
+    for place in range(3):
+        inputs = [UNKNOWN[0] if i == place else word for i, word in enumerate(clear[:3])]
+        yield Case("a word is unknown", (*inputs, vectors), edge=True, expected=KeyError)
+
+
+def _near_a(rng: Rng) -> tuple[str, str, str, Vectors]:
+    """Return inputs that lie close together, far from the two other words."""
+    words = draw.words(rng, 5)
+    rows = np.array([[3.0, 0.0], [2, 1], [2, -1], [1, 3], [-1, -2]]) * size(rng, 1, 3)
+    return words[0], words[1], words[2], Vectors(words, rows)
+
+
+def _analogy_accuracy(rng: Rng) -> Iterator[Case]:
+    for count, d in [(7, 3), (size(rng, 10, 12), size(rng, 4, 6))]:
+        vectors, right = _analogies(rng, count, d)
+        others = [word for word in vectors.words if word not in right[0]]
+        wrong = [(*right[0][:3], word) for word in others[: size(rng, 1, 2)]]
+        yield Case("inputs are excluded, and lengths ignored", (right, vectors))
+        yield Case("some questions are answered wrongly", (wrong + right[:2], vectors))
+        unknown = [(*right[1][:i], UNKNOWN[0], *right[1][i + 1 :]) for i in range(4)]
+        yield Case("questions with an unknown word", (unknown + right + wrong, vectors))
+    *inputs, near = _near_a(rng)
+    assert isinstance(near, Vectors)
+    yield Case("a is closest, but is an input", ([(*inputs, near.words[3])], near))
+    yield Case("no question remains", (unknown[2:], vectors), edge=True)
+    yield Case("there are no questions", ([], vectors), edge=True)
+
+
+_ROYALS = Vectors(
+    ["man", "woman", "king", "queen", "soup"],
+    [[1.0, 0, 1], [-1, 0, 1], [1, 2, 1], [-1, 2, 1], [0, -1, -2]],
+)
+
+EXERCISES = [
+    Exercise(
+        "cosine_similarity",
+        Case("two vectors in the plane", (np.array([3.0, 4.0]), np.array([2.0, 0.0]))),
+        _cosine_similarity,
+        [
+            "You need three numbers: the dot product and the two lengths.",
+            "`np.linalg.norm` gives a vector's length. When would you be dividing by zero?",
+            "Multiply the lengths first. If that is zero you know the answer; otherwise divide the "
+            "dot product by it.",
+        ],
+    ),
+    Exercise(
+        "nearest_words",
+        Case("the two nearest", (np.array([1.0, 1.5, 1.0]), _ROYALS, 2)),
+        _nearest_words,
+        [
+            "Give every word a score, then sort. `vectors.matrix` has all the words as rows.",
+            "A matrix times a vector is every row's dot product at once, and `np.linalg.norm` with "
+            "`axis=1` is every row's length.",
+            "`np.argsort` orders rows from the smallest score up, so turn that round. Look up the "
+            "words, drop the excluded ones, and only then take the first k.",
+        ],
+    ),
+    Exercise(
+        "complete_analogy",
+        Case("a royal analogy", ("man", "woman", "king", _ROYALS)),
+        _complete_analogy,
+        [
+            "Build one query vector, and let your `nearest_words` do the searching.",
+            "Divide each of the three vectors by its own length before combining them. Looking up "
+            "an unknown word already raises `KeyError`.",
+            "Ask for the one nearest word, excluding the three inputs only if told to. You get a "
+            "list, but must return a word.",
+        ],
+    ),
+    Exercise(
+        "analogy_accuracy",
+        Case(
+            "one right, one wrong",
+            ([("man", "woman", "king", "queen"), ("man", "woman", "king", "soup")], _ROYALS),
+        ),
+        _analogy_accuracy,
+        [
+            "First keep the questions whose four words are all known, and turn words into rows.",
+            "Make the whole matrix unit length once. An integer array of rows then picks out all "
+            "the a's, b's or c's together.",
+            "Multiply the (n, d) queries by the transposed unit matrix for (n, V) scores. Set each "
+            "question's three inputs to minus infinity, and compare each row's `argmax` with d.",
+        ],
+    ),
+]

@@ -1,0 +1,243 @@
+"""Cases and hints for hard debiasing."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from embedlab import Array, Vectors
+from embedlab.checks.model import Case, Exercise
+
+from . import draw
+from .draw import UNKNOWN, Rng, numbers, size, unit
+
+_X_AXIS = np.array([[1.0, 0.0, 0.0]])
+
+
+def _pairs(rng: Rng, count: int, d: int) -> tuple[list[tuple[str, str]], Vectors]:
+    """Return pairs whose differences have a clear mean and well-separated singular values."""
+
+    def make() -> tuple[list[tuple[str, str]], Vectors]:
+        vectors = draw.vocabulary(rng, 2 * count + 1, d)
+        return draw.pair_up(draw.sample(rng, vectors.words, 2 * count)), vectors
+
+    def clear(drawn: tuple[list[tuple[str, str]], Vectors]) -> bool:
+        pairs, vectors = drawn
+        differences = np.array([unit(vectors[a]) - unit(vectors[b]) for a, b in pairs])
+        spread = np.linalg.svd(differences, compute_uv=False)
+        return np.linalg.norm(differences.mean(axis=0)) > 0.2 and draw.no_ties(
+            np.append(spread, 0), 0.15
+        )
+
+    return draw.until(make, clear)
+
+
+def _bias_direction(rng: Rng) -> Iterator[Case]:
+    yield Case("two pairs, with words of different lengths", _pairs(rng, 2, 3))
+    yield Case("more pairs and dimensions", _pairs(rng, size(rng, 3, 4), size(rng, 5, 8)))
+    yield Case("a single pair", _pairs(rng, 1, 4))
+
+
+def _bias_subspace(rng: Rng) -> Iterator[Case]:
+    yield Case("the strongest direction", (*_pairs(rng, 3, 3), 1))
+    yield Case("two directions", (*_pairs(rng, 4, size(rng, 5, 7)), 2))
+    yield Case("more dimensions than words", (*_pairs(rng, 4, size(rng, 9, 10)), 3))
+
+
+def _shapes(rng: Rng) -> Iterator[tuple[str, Array, Array]]:
+    def case(about: str, k: int, *shape: int) -> tuple[str, Array, Array]:
+        w, basis = draw.until(
+            lambda: (numbers(rng, *shape), draw.basis(rng, k, shape[-1])),
+            lambda drawn: np.abs(unit(drawn[0]) @ drawn[1].T).max() < 0.9 / np.sqrt(k),
+        )
+        return about, w, basis
+
+    yield case("a direction that follows no axis", 1, 3)
+    yield case("a subspace of two dimensions", 2, 4)
+    yield case("a stack is treated row by row", 1, 2, 3)
+    yield case("as many rows as dimensions", 2, 4, 4)
+    yield case("a stack and a larger subspace", 3, 2, size(rng, 6, 9))
+    yield case("a stack of one row stays a stack", 1, 1, 3)
+
+
+def _project(rng: Rng) -> Iterator[Case]:
+    for about, w, basis in _shapes(rng):
+        yield Case(about, (w, basis))
+
+
+def _neutralize(rng: Rng) -> Iterator[Case]:
+    for about, w, basis in _shapes(rng):
+        yield Case(about, (unit(w), basis))
+    yield Case("a vector that is not unit length", (3 * w[0], basis))
+    sign = rng.choice([-1.0, 1.0])
+    for about, rows in [
+        ("nothing remains", [sign, 0, 0]),
+        ("next to nothing remains", [sign, 6e-7, 0]),
+        ("nothing remains of one row", [[0.6, 0.8, 0], [sign, 0, 0]]),
+    ]:
+        yield Case(about, (np.array(rows), _X_AXIS), edge=True, expected=ValueError)
+    yield Case("little remains, but enough", (np.array([sign, 0, 1.6e-6]), _X_AXIS), edge=True)
+
+
+def _equalize(rng: Rng) -> Iterator[Case]:
+    def pair(k: int, d: int, same_side: bool) -> tuple[Array, Array, Array]:
+        def lopsided(drawn: tuple[Array, Array, Array]) -> bool:
+            a, b = drawn[2] @ drawn[0], drawn[2] @ drawn[1]
+            apart = min(np.linalg.norm(x) for x in (a, b, a - b, a + b)) > 0.15
+            return apart and (a @ b > 0) == same_side
+
+        return draw.until(lambda: (*unit(numbers(rng, 2, d)), draw.basis(rng, k, d)), lopsided)
+
+    yield Case("a pair on opposite sides of the axis", pair(1, 3, False))
+    yield Case("a pair on the same side of the axis", pair(1, 3, True))
+    yield Case("a subspace of two dimensions", pair(2, size(rng, 4, 5), True))
+    yield Case("more dimensions", pair(3, size(rng, 6, 9), False))
+    y = rng.choice([-1.0, 1.0])
+    for about, gap, expected in [
+        ("the projections are the same", 0, ValueError),
+        ("the projections are all but the same", 6e-7, ValueError),
+        ("the projections are close, but far enough", 1.6e-6, None),
+    ]:
+        a, b = np.array([gap, y, 0]), np.array([0, 0.6 * y, 0.8])
+        yield Case(about, (a, b, _X_AXIS), edge=True, expected=expected)
+
+
+def _planted(rng: Rng, d: int) -> tuple[list[str], Vectors, set[str]]:
+    """Plant a cluster of seeds, and inside it a few unlisted words that no line can cut out."""
+    seeds, unlisted, rest = size(rng, 36, 44), size(rng, 3, 4), size(rng, 70, 80)
+    axis = draw.basis(rng, 1, d)[0]
+    cluster = unit(axis + 0.12 * rng.normal(size=(seeds, d)))
+    inside = unit(cluster.mean(axis=0) + 0.01 * rng.normal(size=(unlisted, d)))
+    others = unit(0.5 * unit(rng.normal(size=(rest, d))) - axis)
+    rows = np.vstack([cluster, inside, others])
+    rows = np.round(rows * rng.uniform(0.7, 3, (len(rows), 1)), 2)
+    words, order = draw.words(rng, len(rows)), rng.permutation(len(rows))
+    vectors = Vectors([words[row] for row in order], rows[order])
+    return words[:seeds], vectors, set(words[: seeds + unlisted])
+
+
+def _find_definitional(rng: Rng) -> Iterator[Case]:
+    seeds, vectors, planted = _planted(rng, size(rng, 4, 7))
+    yield Case("a few unlisted words lie among the seeds", (seeds, vectors), expected=planted)
+    seeds, vectors, planted = _planted(rng, 3)
+    stray = next(word for word in vectors.words if word not in planted)
+    args = ([*seeds, stray], vectors)
+    yield Case("one seed lies far from the others", args, edge=True, expected=planted | {stray})
+    args = ([UNKNOWN[0], *seeds], vectors)
+    yield Case("a seed is unknown", args, edge=True, expected=planted, extra=UNKNOWN[:1])
+
+
+def _hard_debias(rng: Rng) -> Iterator[Case]:
+    def setting(count: int, k: int, d: int) -> tuple[Vectors, Array, list[str]]:
+        def clear(drawn: tuple[Vectors, Array]) -> bool:
+            parts = unit(drawn[0].matrix) @ drawn[1].T
+            lengths = np.linalg.norm(parts, axis=1)
+            return 0.05 < lengths.min() < lengths.max() < 0.95 and draw.no_ties(parts[:, 0], 0.03)
+
+        vectors, basis = draw.until(
+            lambda: (draw.vocabulary(rng, count, d), draw.basis(rng, k, d)), clear
+        )
+        return vectors, basis, draw.sample(rng, vectors.words, count)
+
+    vectors, basis, (a, b, c, *_) = setting(5, 1, 3)
+    yield Case("a pair, a definitional word and others", (vectors, basis, {a, b, c}, [(a, b)]))
+    yield Case("a pair's words count as definitional", (vectors, basis, {c}, [(b, a)]))
+    wide, plane, words = setting(8, 2, size(rng, 5, 7))
+    pairs = draw.pair_up(words[:4])
+    yield Case("two pairs and a larger subspace", (wide, plane, set(words[1:6]), pairs))
+    pairs = [(a, UNKNOWN[0]), (UNKNOWN[1], b)]
+    yield Case("a word's partner is unknown", (vectors, basis, {c}, pairs), edge=True)
+    yield Case("a definitional word is unknown", (vectors, basis, {UNKNOWN[0]}, [(a, b)]), True)
+    yield Case("there are no pairs", (vectors, basis, {a}, []), edge=True)
+
+
+_PEOPLE = Vectors(["he", "she", "cook"], [[0.8, 0.6, 0], [-1.2, 1.6, 0], [3, 0, 4]])
+_PAIR = [("he", "she")]
+
+EXERCISES = [
+    Exercise(
+        "bias_direction",
+        Case("one pair", (_PAIR, _PEOPLE)),
+        _bias_direction,
+        [
+            "Lengths are fixed twice here: once for each word, and once for the result.",
+            "Make a list with one difference for each pair: first word minus second.",
+            "Divide each word's vector by its `np.linalg.norm` before subtracting, average the "
+            "differences with `axis=0`, and divide that by its own length.",
+        ],
+    ),
+    Exercise(
+        "bias_subspace",
+        Case("one pair", (_PAIR, _PEOPLE, 1)),
+        _bias_subspace,
+        [
+            "Build a matrix with two rows for each pair. Then one library call does the rest.",
+            "A pair's two rows are its unit vectors, each minus the midpoint of the two.",
+            "`np.linalg.svd` returns three things. The rows of the last are the right singular "
+            "vectors, strongest first.",
+        ],
+        kind="subspace",
+    ),
+    Exercise(
+        "project",
+        Case("along the first axis", (np.array([0.6, 0.8]), np.array([[1.0, 0.0]]))),
+        _project,
+        [
+            "For one unit direction, a dot product says how far `w` goes along it. What then?",
+            "First find the k coordinates of `w`, one for each row of the basis. Then mix the rows "
+            "in those amounts.",
+            "Each step is one matrix product: from d numbers to k, and from k back to d. With `w` "
+            "on the left, the same products work for a stack.",
+        ],
+    ),
+    Exercise(
+        "neutralize",
+        Case("along the first axis", (np.array([0.6, 0.8]), np.array([[1.0, 0.0]]))),
+        _neutralize,
+        [
+            "Your `project` gives the part to remove. How long is what is left?",
+            "`np.linalg.norm` with `axis=-1, keepdims=True` gives one length for each row, in a "
+            "shape that you can divide by.",
+            "Subtract, measure the lengths, raise `ValueError` if `np.any` of them is too small, "
+            "and only then divide.",
+        ],
+    ),
+    Exercise(
+        "equalize",
+        Case("a lopsided pair", (np.array([0.8, 0.6]), np.array([0.0, 1.0]), np.array([[1.0, 0]]))),
+        _equalize,
+        [
+            "The two results share v and the square root. Only the last factor differs.",
+            "For each word, the offset is its projection minus the mean's projection. `unit` "
+            "divides that vector by one number, its length.",
+            "Test the distance between the two projections first. Then compute m, v and the square "
+            "root once, and put the formula together for `a` and again for `b`.",
+        ],
+    ),
+    Exercise(
+        "find_definitional",
+        None,
+        _find_definitional,
+        [
+            "This is classification with one example for each word. What are the features, and "
+            "what is the label?",
+            "Label a word True if it is a seed. A scikit-learn classifier learns with `fit` and "
+            "answers with `predict`.",
+            "Fit on the unit matrix, predict on that same matrix, and collect the words predicted "
+            "True. Add the seeds themselves, because the classifier may miss some.",
+        ],
+        kind="words",
+        seconds=3,
+    ),
+    Exercise(
+        "hard_debias",
+        Case("a pair and a neutral word", (_PEOPLE, _X_AXIS, {"he", "she"}, _PAIR)),
+        _hard_debias,
+        [
+            "Every word is in one of three groups: equalized, left alone or neutralized.",
+            "Make a new matrix of unit rows, and a set of the words to protect: the definitional "
+            "ones and every word of every pair.",
+            "Neutralize the rows of unprotected words; a boolean mask does them all at once. Then "
+            "loop over the pairs, and overwrite both rows where both words are known.",
+        ],
+    ),
+]

@@ -1,0 +1,128 @@
+"""Cases and hints for the LSTM classifier."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from embedlab import Vectors
+from embedlab.checks.model import Case, Exercise
+
+from . import draw
+from .draw import UNKNOWN, Rng, numbers, size
+
+
+def _rnn_last_state(rng: Rng) -> Iterator[Case]:
+    for about, steps, d, units in [
+        ("the state carries over from word to word", 2, 3, 2),
+        ("as many units as dimensions", 4, 3, 3),
+        ("a longer review", size(rng, 6, 8), size(rng, 2, 3), size(rng, 4, 6)),
+        ("a single word", 1, 2, 3),
+    ]:
+        weights = numbers(rng, d, units) / 4, numbers(rng, units, units) / 2, numbers(rng, units) / 4
+        yield Case(about, (numbers(rng, steps, d), *weights))
+
+
+def _to_padded_indices(rng: Rng) -> Iterator[Case]:
+    vectors = draw.vocabulary(rng, size(rng, 6, 8), 2)
+    a, b, c, d, e = vectors.words[0], *draw.sample(rng, vectors.words[1:], 4)
+    yield Case("short lists are padded", ([[b, a, b], [c]], vectors, size(rng, 6, 8)))
+    yield Case("long lists are cut", ([[a, b, c, d, e], [e, d, c]], vectors, 3))
+    yield Case("an unknown token leaves no gap", ([[c, UNKNOWN[0], d]], vectors, 4))
+    yield Case("dropping comes before cutting", ([[*UNKNOWN, e, b, a]], vectors, 2), edge=True)
+    yield Case("a list has no known token", ([[UNKNOWN[1]], [], [d]], vectors, 2), edge=True)
+
+
+def _embedding_layer(rng: Rng) -> Iterator[Case]:
+    yield Case("a small table", (numbers(rng, 3, 2),))
+    yield Case("a table of another size", (numbers(rng, size(rng, 4, 7), size(rng, 8, 11)),))
+
+
+def _build_lstm(rng: Rng) -> Iterator[Case]:
+    for about, words, d, units, classes in [
+        ("a small model", 4, 3, size(rng, 6, 7), 3),
+        ("a model of other sizes", size(rng, 5, 9), 4, size(rng, 9, 12), size(rng, 6, 7)),
+    ]:
+        reviews = np.array([rng.permutation(words)[:3] + 1 for _ in range(8)])
+        yield Case(about, (numbers(rng, words, d), units, classes), extra=reviews)
+
+
+def _train_lstm(rng: Rng) -> Iterator[Case]:
+    classes = size(rng, 3, 4)
+    words = rng.permutation(classes) + 1
+    labels = np.resize(rng.permutation(classes), 60)
+    x = np.array([np.roll(words, label) for label in labels])
+    model = "a tiny untrained model with frozen embeddings"
+    yield Case("only word order tells the classes apart", (model, x, labels, size(rng, 2, 4)))
+
+
+_MENU = Vectors(["not", "good", "bad"], [[1.0, 0.0], [0.0, 1.0], [0.0, -1.0]])
+
+EXERCISES = [
+    Exercise(
+        "rnn_last_state",
+        Case(
+            "two words, one unit",
+            (np.array([[1.0], [0.0]]), np.array([[1.0]]), np.array([[0.5]]), np.zeros(1)),
+        ),
+        _rnn_last_state,
+        [
+            "One vector, h, is all that the network remembers. How long is it?",
+            "A `for` loop over a 2-D array gives its rows in order, one word at a time.",
+            "Create h as zeros before the loop, overwrite it with the docstring's formula inside "
+            "the loop, and return it after the loop.",
+        ],
+    ),
+    Exercise(
+        "to_padded_indices",
+        Case("two short reviews", ([["not", "bad"], ["good"]], _MENU, 3)),
+        _to_padded_indices,
+        [
+            "If you start from an array of zeros, the padding is already in place.",
+            "For one review, build the list of its indices first. In which order must you drop "
+            "and cut?",
+            "Ask `np.zeros` for `dtype=int`. For each row, list the known tokens' indices, slice "
+            "the list to `max_len`, and assign it to the start of the row.",
+        ],
+    ),
+    Exercise(
+        "embedding_layer",
+        None,
+        _embedding_layer,
+        [
+            "Make the (V + 1, d) table in NumPy first. `np.vstack` puts rows on top of rows.",
+            "Look at `keras.layers.Embedding?`. Besides the two sizes, one argument controls "
+            "masking; and every layer accepts `trainable`.",
+            "A new layer has no weights until you call its `build` method. After that, "
+            "`set_weights` takes a list of arrays, here a list of one.",
+        ],
+        kind="embedding",
+        seconds=2,
+    ),
+    Exercise(
+        "build_lstm",
+        None,
+        _build_lstm,
+        [
+            "Follow the diagram: look the words up, read them in order, then score the classes.",
+            "`keras.Sequential` takes a list of layers. An input shape of `(None,)` means any length.",
+            "After your own embedding layer comes a recurrent layer that returns only its last "
+            "state, then a dense layer with one output per class whose activation makes them "
+            "probabilities.",
+        ],
+        kind="classifier",
+        seconds=5,
+    ),
+    Exercise(
+        "train_lstm",
+        None,
+        _train_lstm,
+        [
+            "Keras trains in two calls: one says what to minimise and how, the other does it.",
+            "The labels are integers, not one-hot rows. Keras calls losses for those 'sparse'.",
+            "Give `compile` an optimiser and the sparse cross-entropy loss. Then give `fit` the "
+            "data and the number of epochs; what it returns is the History.",
+        ],
+        kind="training",
+        seconds=10,
+    ),
+]

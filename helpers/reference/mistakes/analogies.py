@@ -1,0 +1,135 @@
+"""Known wrong answers for similarity and analogies."""
+
+from embedlab.checks.model import Mistake
+
+_LENGTHS = "np.linalg.norm(u) * np.linalg.norm(v)"
+_COSINES = "vectors.matrix @ query / np.linalg.norm(vectors.matrix, axis=1)"
+_INPUTS = "(a, b, c) if exclude_inputs"
+_LOOK_UP = "    e_a, e_b, e_c ="
+_HIDES = "An unknown word is passed over in silence. Let the `KeyError` reach the caller."
+
+MISTAKES = {
+    "cosine_similarity": [
+        Mistake(
+            "both norms from u",
+            "It divides by the length of `u` twice, and never by that of `v`.",
+            {"norm(v)": "norm(u)"},
+        ),
+        Mistake(
+            "no square root",
+            "It divides by the squared lengths. A sum of squares is not yet a length.",
+            {_LENGTHS: "(u @ u) * (v @ v)"},
+        ),
+        Mistake(
+            "misplaced brackets",
+            "It divides by one length and then multiplies by the other: `x / y * z` is read from "
+            "left to right.",
+            {"u @ v / lengths": "u @ v / " + _LENGTHS},
+        ),
+        Mistake(
+            "norms added",
+            "The two lengths are added. Doubling a vector must not change the cosine: would it?",
+            {") * np": ") + np"},
+        ),
+        Mistake(
+            "NaN for a zero vector",
+            "A zero vector leads to 0 / 0. Test for that before you divide.",
+            {"lengths == 0": "False"},
+        ),
+        Mistake(
+            "1 for a zero vector",
+            "A zero vector has no direction, so it is not a perfect match for anything. "
+            "The docstring says what to return.",
+            {"return 0.0": "return 1.0"},
+        ),
+        Mistake(
+            "1 for a zero vector",
+            "A zero vector has no direction, so it is not a perfect match for anything. "
+            "The docstring says what to return.",
+            {"return 0.0": "return float(np.array_equal(u, v))"},
+        ),
+    ],
+    "nearest_words": [
+        Mistake(
+            "dot product",
+            "The words are ranked by dot product, which favours long vectors. Cosine ignores length.",
+            {_COSINES: "vectors.matrix @ query"},
+        ),
+        Mistake(
+            "Euclidean distance",
+            "The words are ranked by straight-line distance. Rank them by angle, with the cosine.",
+            {_COSINES: "-np.linalg.norm(vectors.matrix - query, axis=1)"},
+        ),
+        Mistake(
+            "worst first",
+            "Those are the least similar words. Sorting puts the smallest score first.",
+            {"(-scores)": "(scores)"},
+        ),
+        Mistake(
+            "worst first",
+            "Those are the right words, but the best comes last. Sorting puts the smallest first.",
+            {"[:k]": "[:k][::-1]"},
+        ),
+        Mistake(
+            "ignores exclude",
+            "Words from `exclude` are still in the result.",
+            {" if word not in exclude": ""},
+        ),
+        Mistake(
+            "excludes after cutting",
+            "It takes the best k and then drops the excluded words, which leaves too few.",
+            {"in ranked if": "in ranked[:k] if"},
+        ),
+    ],
+    "complete_analogy": [
+        Mistake(
+            "difference reversed",
+            "It steps from b to a. The step that should be repeated from c is from a to b.",
+            {"e_b - e_a": "e_a - e_b"},
+        ),
+        Mistake(
+            "excludes no input",
+            "An input comes back as the answer even when inputs should be excluded.",
+            {_INPUTS: "() if exclude_inputs"},
+        ),
+        Mistake(
+            "excludes only c",
+            "c is excluded, but a or b can still come back as the answer. Exclude all three.",
+            {_INPUTS: "(c,) if exclude_inputs"},
+        ),
+        Mistake(
+            "always excludes",
+            "The inputs are excluded even when `exclude_inputs` is False.",
+            {_INPUTS: "(a, b, c) if True"},
+        ),
+        Mistake(
+            "not normalised",
+            "The three vectors are combined at their own lengths, so the longest dominates. "
+            "Make each unit length first.",
+            {" / np.linalg.norm(vectors[word])": ""},
+        ),
+        Mistake(
+            "hides an unknown word",
+            _HIDES,
+            {_LOOK_UP: "    if not {a, b, c} <= set(vectors.words):\n        return None\n" + _LOOK_UP},
+            telltale="raises",
+        ),
+    ],
+    "analogy_accuracy": [
+        Mistake(
+            "counts unknown-word questions as wrong",
+            "Questions with an unknown word count as wrong. Leave them out of the total too.",
+            {"right / len(known)": "right / len(questions)"},
+        ),
+        Mistake(
+            "does not exclude inputs",
+            "A question's own words can win, and they often do. Rule out a, b and c first.",
+            {"scores[[a, b, c]] = -np.inf": "pass"},
+        ),
+        Mistake(
+            "not normalised",
+            "The vectors are used at their own lengths. Make every row unit length first.",
+            {" / np.linalg.norm(vectors.matrix, axis=1, keepdims=True)": ""},
+        ),
+    ],
+}

@@ -1,0 +1,101 @@
+"""Known wrong answers for the audit."""
+
+from embedlab.checks.model import Mistake
+
+_LENGTHS = " / (np.linalg.norm(rows, axis=1) * np.linalg.norm(direction))"
+_AT_LEAST = "statistics >= statistics[0] - 1e-12"
+_SWAP = "return [partner.get(token, token) for token in tokens]"
+
+MISTAKES = {
+    "direct_bias": [
+        Mistake(
+            "no absolute value",
+            "Words that lean opposite ways cancel out. Bias in either direction should count.",
+            {"np.abs(cosines)": "cosines"},
+        ),
+        Mistake(
+            "absolute value too late",
+            "The absolute value is taken after averaging, when opposite leanings have cancelled.",
+            {"np.abs(cosines).mean()": "abs(cosines.mean())"},
+        ),
+        *(
+            Mistake(
+                "dot product",
+                "That is a dot product, not a cosine: the length of the word or of `direction` "
+                "still affects it.",
+                {_LENGTHS: divisor},
+            )
+            for divisor in ["", " / np.linalg.norm(direction)", " / np.linalg.norm(rows, axis=1)"]
+        ),
+    ],
+    "weat_effect_size": [
+        Mistake(
+            "ddof=0",
+            "It uses the population standard deviation, NumPy's default. WEAT uses the sample one.",
+            {"ddof=1": "ddof=0"},
+        ),
+        *(
+            Mistake(
+                "deviation of X only",
+                "The standard deviation is taken over X alone. Take it over X and Y together.",
+                {"np.concatenate([s_x, s_y]).std(ddof=1)": f"s_x.std(ddof={ddof})"},
+            )
+            for ddof in (1, 0)
+        ),
+    ],
+    "weat_p_value": [
+        *(
+            Mistake(
+                "two-sided",
+                "Splits that are extreme in the opposite direction count too. This test is "
+                "one-sided, so keep the statistic's sign.",
+                edit,
+            )
+            for edit in [
+                {_AT_LEAST: "abs(statistics) >= abs(statistics[0]) - 1e-12"},
+                {"float(np.mean": "float(2 * np.mean"},
+            ]
+        ),
+        *(
+            Mistake(
+                "leaves out the observed split",
+                "The observed split is not counted, so p can be 0. It is one of the splits, and "
+                "it is at least as large as itself.",
+                {_AT_LEAST: others},
+            )
+            for others in ["statistics > statistics[0] + 1e-12", "statistics[1:] >= statistics[0]"]
+        ),
+    ],
+    "neighbour_bias": [
+        Mistake(
+            "counts the word itself",
+            "The word is counted as its own nearest neighbour. Use the k nearest other words.",
+            {"scores[vectors.index[word]] = -np.inf": "pass"},
+        ),
+        Mistake(
+            "dot product",
+            "Neighbours are ranked by dot product, which favours long vectors. Use the cosine.",
+            {" / np.linalg.norm(vectors.matrix, axis=1)": ""},
+        ),
+    ],
+    "swap_words": [
+        *(
+            Mistake(
+                "one direction only",
+                "Only one word of each pair is replaced. The swap goes both ways.",
+                {dropped: ""},
+            )
+            for dropped in [" | {second: first for first, second in pairs}", "dict(pairs) | "]
+        ),
+        Mistake(
+            "swaps and swaps back",
+            "A word is swapped and then swapped back, so only one direction survives. Decide each "
+            "token once, from the original list.",
+            {
+                _SWAP: "for old, new in partner.items():\n"
+                "        tokens = [new if token == old else token for token in tokens]\n"
+                "    return tokens"
+            },
+        ),
+    ],
+}

@@ -1,0 +1,210 @@
+"""Known wrong answers for the averaging classifier."""
+
+from embedlab.checks.model import Mistake
+
+_EMPTY = "    if not known:\n        return np.zeros(vectors.matrix.shape[1])\n"
+_SHIFT = "logits - logits.max(axis=-1, keepdims=True)"
+_TOTAL = "weights.sum(axis=-1, keepdims=True)"
+_WHOLE_BATCH = (
+    "The whole batch sums to 1, but each row should. Without an `axis`, NumPy adds up everything."
+)
+_WRONG_AXIS = "The columns sum to 1, but the rows should: the classes lie along the last axis."
+_NONE_KNOWN = "With no known token there is nothing to divide by. The docstring says what to return."
+
+MISTAKES = {
+    "one_hot": [
+        Mistake(
+            "transposed",
+            "Each index has become a column, but it should be a row. Which size comes first?",
+            {"return rows": "return rows.T"},
+        ),
+        Mistake(
+            "width from the largest index",
+            "The width follows the largest index, so unused columns are missing. What is `size` for?",
+            {"(indices), size)": "(indices), max(indices) + 1)"},
+        ),
+    ],
+    "average_embedding": [
+        Mistake(
+            "sums",
+            "That is the sum of the vectors, so a long review gives a long vector. Make it a mean.",
+            {"np.mean(": "np.sum("},
+        ),
+        Mistake(
+            "divides by all tokens",
+            "Unknown tokens add nothing but still count when you divide, which shrinks the mean.",
+            {"np.mean(known, axis=0)": "np.sum(known, axis=0) / len(tokens)"},
+        ),
+        Mistake(
+            "crashes on an unknown word",
+            "It looks up a token that `vectors` does not know. Such tokens should be left out.",
+            {" if token in vectors": ""},
+        ),
+        Mistake("NaN when none is known", _NONE_KNOWN, {_EMPTY: ""}),
+        Mistake(
+            "NaN when none is known",
+            _NONE_KNOWN,
+            {"return np.zeros(vectors.matrix.shape[1])": "return vectors.matrix[0] * 0 / 0"},
+        ),
+        Mistake(
+            "adds into the stored vector",
+            "It adds into a word's stored vector, which is read-only: `vectors[word]` is not a "
+            "copy. Keep the running total in an array of your own.",
+            {
+                "return np.mean(known, axis=0)": "total = known[0]\n"
+                "    for vector in known[1:]:\n        total += vector\n"
+                "    return total / len(known)"
+            },
+            telltale="read-only",
+        ),
+        Mistake(
+            "counts a repeated token once",
+            "A token that appears twice counts only once here. Did the tokens go through a set?",
+            {"in tokens if": "in set(tokens) if"},
+        ),
+        Mistake(
+            "averages everything",
+            "That is one number, the mean of everything. Average down the words and keep d values.",
+            {", axis=0": ""},
+        ),
+    ],
+    "softmax": [
+        Mistake(
+            "overflows",
+            "The exponential overflows or vanishes for extreme scores. Softmax does not change "
+            "when a row's scores all move by the same amount: can you use that?",
+            {_SHIFT: "logits"},
+        ),
+        Mistake(
+            "one shift for the whole batch",
+            "All rows are shifted by one number, so a row far below the others becomes 0 / 0. "
+            "Each row needs its own shift.",
+            {_SHIFT: "logits - logits.max()"},
+        ),
+        Mistake("normalises over the whole batch", _WHOLE_BATCH, {_TOTAL: "weights.sum()"}),
+        Mistake(
+            "normalises over the whole batch",
+            _WHOLE_BATCH,
+            {_TOTAL: "weights.sum()", _SHIFT: "logits - logits.max()"},
+        ),
+        Mistake("wrong axis", _WRONG_AXIS, {"axis=-1": "axis=0"}),
+        Mistake("wrong axis", _WRONG_AXIS, {_TOTAL: "weights.sum(axis=0)"}),
+        Mistake(
+            "needs a batch",
+            "A single row has no axis 1. Which axis number means 'the last' for any array?",
+            {"axis=-1": "axis=1"},
+        ),
+        Mistake(
+            "drops the summed axis",
+            "The row totals have lost their axis, so NumPy lines them up with the columns. "
+            "Look up `keepdims`.",
+            {_TOTAL: "weights.sum(axis=-1)"},
+        ),
+    ],
+    "cross_entropy": [
+        Mistake(
+            "sums",
+            "That is the total loss, which grows with the batch. The exercise asks for the mean.",
+            {".mean()": ".sum()"},
+        ),
+        Mistake(
+            "base 10",
+            "The logarithm is in base 10, but the loss uses the natural one.",
+            {"np.log(": "np.log10("},
+        ),
+        Mistake(
+            "base 2",
+            "The logarithm is in base 2, but the loss uses the natural one.",
+            {"np.log(": "np.log2("},
+        ),
+        Mistake(
+            "no minus sign",
+            "The loss comes out negative. The log of a probability is never above 0, and a loss "
+            "should grow as predictions get worse.",
+            {"-np.log": "np.log"},
+        ),
+        Mistake(
+            "returns a vector",
+            "Those are the losses of the separate examples. Combine them into one number.",
+            {"float(losses.mean())": "losses"},
+        ),
+        Mistake(
+            "last example only",
+            "Only the last example counts. Is a variable overwritten in a loop, not added to?",
+            {"losses.mean()": "losses[-1]"},
+        ),
+        Mistake(
+            "last example only",
+            "Only the last example counts. Is a variable overwritten in a loop, not added to?",
+            {"losses.mean()": "losses[-1] / len(losses)"},
+        ),
+        Mistake(
+            "log of 0",
+            "A probability of 0 makes the loss infinite. Apply the floor before the logarithm.",
+            {"np.maximum(of_truth, 1e-12)": "of_truth"},
+        ),
+    ],
+    "gradients": [
+        Mistake(
+            "sign flipped",
+            "Both gradients point the opposite way. Which is subtracted from which in the error?",
+            {"errors / len": "-errors / len"},
+        ),
+        Mistake(
+            "not divided by n",
+            "These are n times too large: they belong to the total loss, not to the mean.",
+            {"errors / len(labels)": "errors"},
+        ),
+        Mistake(
+            "bias left out of the logits",
+            "The probabilities are computed without `b`. The bias is part of every score.",
+            {"@ W + b": "@ W"},
+        ),
+        Mistake(
+            "dW transposed",
+            "dW is transposed. It is subtracted from `W`, so it needs the same shape, (d, C).",
+            {"features.T @ errors": "errors.T @ features"},
+        ),
+    ],
+    "train_softmax": [
+        Mistake(
+            "never updates b",
+            "`W` moves, but `b` is still zero. Both have a gradient.",
+            {"b -= learning_rate * db": "pass"},
+        ),
+        Mistake(
+            "climbs",
+            "Each step makes the loss larger. The gradient points uphill: which way should you go?",
+            {"-= learning_rate": "+= learning_rate"},
+        ),
+        Mistake(
+            "one epoch short",
+            "It stops one step early. How many numbers does your `range` give?",
+            {"range(epochs)": "range(1, epochs)"},
+        ),
+        Mistake(
+            "random start",
+            "Even after 0 epochs the weights are not zero. Deep networks need a random start, but "
+            "this model does not, and the exercise starts from zeros.",
+            {"np.zeros((features.shape[1], n_classes))": "np.random.rand(len(features.T), n_classes)"},
+            telltale="0 epochs leave the starting point",
+        ),
+    ],
+    "predict_stars": [
+        Mistake(
+            "counts from 0",
+            "Those are class numbers, which start at 0. Where do star ratings start?",
+            {") + 1": ")"},
+        ),
+        Mistake(
+            "wrong axis",
+            "It finds the best review for each class, not the best class for each review.",
+            {"axis=1": "axis=0"},
+        ),
+        Mistake(
+            "bias left out",
+            "The scores are computed without `b`, and here the bias changes the winner.",
+            {" + b": ""},
+        ),
+    ],
+}

@@ -1,0 +1,171 @@
+"""Known wrong answers for the LSTM classifier. Telltales are properties in `keras_faults`."""
+
+from embedlab.checks.model import Mistake
+
+_LSTM = "keras.layers.LSTM(units"
+_SOFTMAX = 'activation="softmax")'
+
+MISTAKES = {
+    "rnn_last_state": [
+        Mistake(
+            "returns every state",
+            "That is the state after every word. A many-to-one network keeps only the last.",
+            {
+                "    for x in": "    states = []\n    for x in",
+                "    return h": "        states.append(h)\n    return np.array(states)",
+            },
+        ),
+        Mistake(
+            "forgets the previous state",
+            "Only the last word affects the result. Each step must use the h of the step before.",
+            {" + h @ Wh": ""},
+        ),
+        Mistake(
+            "reads backwards",
+            "It reads the review from the last word to the first. Start at row 0.",
+            {"in embeddings": "in embeddings[::-1]"},
+        ),
+        Mistake(
+            "Wh on the wrong side",
+            "`Wh` multiplies the state from the wrong side. The order of a matrix product matters.",
+            {"h @ Wh": "Wh @ h"},
+        ),
+    ],
+    "to_padded_indices": [
+        Mistake(
+            "no + 1",
+            "The indices are one too small, so the vocabulary's first word looks like padding.",
+            {"] + 1 for": "] for"},
+        ),
+        Mistake(
+            "floats",
+            "The values are right, but they are floats, and indices must be integers. "
+            "`np.zeros` makes floats unless told otherwise.",
+            {", dtype=int": ""},
+        ),
+        Mistake(
+            "never truncates",
+            "A review with more than `max_len` known tokens does not fit. Keep only its start.",
+            {"indices[:max_len]": "indices"},
+        ),
+        Mistake(
+            "never truncates",
+            "A review with more than `max_len` known tokens does not fit. Keep only its start.",
+            {"padded[row, : len(indices)] = indices": "pass"}
+            | {"indices = indices[:max_len]": "padded[row, range(len(indices))] = indices"},
+        ),
+        Mistake(
+            "pads on the left",
+            "The zeros are in front of the words. Here padding goes after them.",
+            {": len(indices)]": "max_len - len(indices) :]"},
+        ),
+        Mistake(
+            "leaves a gap for an unknown word",
+            "An unknown token leaves a 0 among the words. Drop it, so that later words move up.",
+            {"vectors.index[token]": "vectors.index.get(token, -1)", " if token in vectors": ""},
+        ),
+        Mistake(
+            "cuts before dropping",
+            "It cuts the review first, so unknown tokens use up places. Drop them, then cut.",
+            {"in tokens if": "in tokens[:max_len] if"},
+        ),
+    ],
+    "embedding_layer": [
+        Mistake(
+            "trainable",
+            "The layer is trainable, so a few reviews would overwrite what the vectors learned "
+            "from billions of words. Freeze it.",
+            {", trainable=False": ""},
+            telltale="frozen",
+        ),
+        Mistake(
+            "no mask",
+            "The layer does not mask index 0, so later layers would read padding as words.",
+            {", mask_zero=True": ""},
+            telltale="mask",
+        ),
+        Mistake(
+            "no padding row",
+            "The table does not have exactly one extra row. Index 0 is padding, so every word "
+            "moves down by one.",
+            {"np.vstack([np.zeros(E.shape[1]), E])": "E"},
+            telltale="padding row",
+        ),
+        Mistake(
+            "weights never set",
+            "Rows 1 to V of the table are not the rows of `E`. A new layer holds random numbers "
+            "until you give it yours, with the row of zeros first.",
+            {"layer.set_weights([table])": "pass"},
+            telltale="weights",
+        ),
+    ],
+    "build_lstm": [
+        Mistake(
+            "padding changes the output",
+            "Adding padding changes the prediction, so the mask does not reach the LSTM. Use your "
+            "`embedding_layer`, and no layer that drops its mask.",
+            {"embedding_layer(E),": "embedding_layer(E), keras.layers.Reshape((-1, E.shape[1])),"},
+            telltale="padding",
+        ),
+        Mistake(
+            "returns sequences",
+            "The model predicts after every word. The last LSTM should return only its final state.",
+            {_LSTM: _LSTM + ", return_sequences=True"},
+            telltale="one row each",
+        ),
+        Mistake(
+            "no softmax",
+            "The outputs are raw scores, not probabilities. What turns the one into the other?",
+            {_SOFTMAX: "activation=None)"},
+            telltale="probabilities",
+        ),
+        Mistake(
+            "softmax twice",
+            "Whatever its weights, this model can never be confident. That happens when softmax "
+            "is applied to numbers that are already probabilities.",
+            {_SOFTMAX: _SOFTMAX + ", keras.layers.Softmax()"},
+            telltale="confident",
+        ),
+        Mistake(
+            "sigmoid",
+            "Each output is between 0 and 1, but a row does not sum to 1. A sigmoid treats the "
+            "classes separately; a review has exactly one rating.",
+            {'"softmax"': '"sigmoid"'},
+            telltale="sum to 1",
+        ),
+        Mistake(
+            "pools instead of recurring",
+            "Reversing the words does not change the prediction, so this is averaging again. "
+            "The words must pass through the LSTM.",
+            {_LSTM: "keras.layers.GlobalAveragePooling1D(), keras.layers.Dense(units"},
+            telltale="order",
+        ),
+    ],
+    "train_lstm": [
+        Mistake(
+            "never fits",
+            "The model's weights have not changed. Compiling only says how to train; it does not "
+            "train.",
+            {"return model.fit(": "return keras.callbacks.History()\n    model.fit("},
+            telltale="fitted",
+        ),
+        Mistake(
+            "treats probabilities as logits",
+            "The loss barely punishes a confident wrong answer. It should be cross-entropy, and "
+            "the model gives probabilities, not logits.",
+            {
+                '"sparse_categorical_crossentropy"': (
+                    "keras.losses.SparseCategoricalCrossentropy(from_logits=True)"
+                )
+            },
+            telltale="loss",
+        ),
+        Mistake(
+            "unfreezes the embeddings",
+            "The embeddings were frozen and no longer are. Setting `trainable` on a model sets it "
+            "on every layer.",
+            {"model.compile(": "model.trainable = True\n    model.compile("},
+            telltale="frozen",
+        ),
+    ],
+}
