@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -98,13 +99,15 @@ def _count_dimensions(row: int, line: bytes) -> int:
 
 
 def _text_block(rows: list[tuple[int, bytes]], dimensions: int) -> Block:
-    try:
-        words, numbers = zip(*(line.split(None, 1) for _, line in rows), strict=True)
+    with suppress(ValueError):
+        words, numbers = [], []
+        for _, line in rows:
+            word, rest = line.split(None, 1)
+            words.append(word.decode())
+            numbers.append(rest)
         matrix = np.loadtxt(numbers, dtype=np.float32, comments=None, ndmin=2)
         if matrix.shape == (len(rows), dimensions) and np.isfinite(matrix).all():
-            return [word.decode() for word in words], matrix
-    except ValueError:
-        pass
+            return words, matrix
     # Row by row is slower, but copes with a word that has spaces and can name a fault.
     parsed = [_text_row(row, line, dimensions) for row, line in rows]
     return [word for word, _ in parsed], np.array([vector for _, vector in parsed])
