@@ -7,12 +7,13 @@ child forked after its first op.
 import logging
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from embedlab.figures.progress import Bar
 
-__all__ = ["keras", "progress_bar"]
+__all__ = ["after_each_epoch", "keras", "progress_bar"]
 
 
 @contextmanager
@@ -63,3 +64,24 @@ class _ProgressBar(keras.callbacks.Callback):
 def progress_bar() -> keras.callbacks.Callback:
     """Return a Keras callback that shows one bar for a whole training run, with the latest loss."""
     return _ProgressBar()
+
+
+@contextmanager
+def after_each_epoch(model: keras.Model, measure: Callable[[], Any]) -> Iterator[list[Any]]:
+    """Collect what `measure()` returns after every epoch that `model` trains inside the block.
+
+    This gives a validation curve without asking anything of the function that does the training.
+    """
+    results: list[Any] = []
+    watcher = keras.callbacks.LambdaCallback(on_epoch_end=lambda *_: results.append(measure()))
+    fit = model.fit
+
+    def watched_fit(*args: Any, callbacks: Any = None, **options: Any) -> Any:
+        return fit(*args, callbacks=[*keras.tree.flatten(callbacks or []), watcher], **options)
+
+    # Keras's own attribute hooks would track the function and, on deletion, run the collector.
+    vars(model)["fit"] = watched_fit
+    try:
+        yield results
+    finally:
+        del vars(model)["fit"]

@@ -1,0 +1,53 @@
+"""Answers to the LSTM notebook's quizzes."""
+
+from embedlab.checks.model import Quiz
+
+QUIZZES = [
+    Quiz(
+        "quiz_rnn_length",
+        answer="c",
+        options={
+            "a": "Wx, Wh and b are shared by every step. No shape among them mentions the length.",
+            "b": "The state always has `units` numbers. Each word updates it; none extends it.",
+            "c": "Only the loop gets longer. That is why one model can read reviews of any length.",
+            "d": "In a many-to-one model the classifier gets the last state and no other.",
+        },
+        hint="Which parts of your rnn_last_state depend on the number of rows it is given?",
+    ),
+    Quiz(
+        "quiz_lstm_gates",
+        answer="a",
+        options={
+            "a": "The new memory is 1 times the old one plus 0 times the candidate: no change. "
+            "Despite its name, the forget gate says how much is kept.",
+            "b": "Nothing is written, but the old memory is multiplied by 0 and lost.",
+            "c": "That replaces the memory with the candidate at every word, as a simple RNN does.",
+            "d": "The old memory is kept, but each unimportant word adds its candidate to it.",
+        },
+        hint="Put each pair of values into the formula for the new memory.",
+    ),
+    Quiz(
+        "quiz_padding_mask",
+        answer="d",
+        options={
+            "a": "The softmax divides by a sum of exponentials, which is never zero.",
+            "b": "Only the word's term becomes zero. The old state and the offset still count.",
+            "c": "Index 0 is a row like any other. Keras would run and give no warning.",
+            "d": "The old state still passes through the weights and the tanh, so the prediction "
+            "would depend on the amount of padding. The mask skips those steps.",
+        },
+        hint="Set the word's vector to zero in the RNN's formula. What is left?",
+    ),
+    Quiz(
+        "quiz_unseen_absent",
+        answer="b",
+        options={
+            "a": "Only words that have no vector are dropped, and 'absent' has one.",
+            "b": "The LSTM reads vectors, not words. What it learned about 'lacking' carries over "
+            "to any word with a similar vector.",
+            "c": "The table is frozen. Even if it were not, a word in no review gets no gradient.",
+            "d": "The gates see only a vector, and nothing in it says that the word is new.",
+        },
+        hint="What does the LSTM receive in place of the word, and where did that come from?",
+    ),
+]
