@@ -90,3 +90,11 @@ assert (np.sign(after[2:, 0]) == np.sign(before[2:, 0])).all()
 
 # "about 50 MB for these vectors"; "Nothing is written unless you ask."
 assert 45e6 < debiased.matrix.size * 4 < 55e6 and SAVE_TO is None
+
+# "More weight finds more words, and more wrong ones"
+gentle, balanced = (
+    LogisticRegression(class_weight=weight).fit(unit.matrix, is_seed).predict(unit.matrix)
+    for weight in ({True: 5, False: 1}, "balanced")
+)
+is_job = np.isin(unit.words, professions)
+assert gentle.sum() < balanced.sum() and gentle[is_job].sum() < balanced[is_job].sum()
