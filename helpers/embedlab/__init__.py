@@ -12,6 +12,7 @@ from .data import (
     load_reviews,
     load_vectors,
     load_word_lists,
+    save_vectors,
     tokenize,
 )
 
@@ -28,6 +29,7 @@ __all__ = [
     "load_vectors",
     "load_word_lists",
     "needs",
+    "save_vectors",
     "solution",
     "tokenize",
 ]

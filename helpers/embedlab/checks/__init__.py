@@ -1,5 +1,5 @@
-def check(f): pass
-def hint(f): pass
-def needs(*f): pass
-def solution(f): pass
-def hidden_tests(f): pass
+"""Checks, hints and quizzes: the comparison that notebooks and the grader share."""
+
+from .notebook import check, hidden_tests, hint, needs, solution
+
+__all__ = ["check", "hidden_tests", "hint", "needs", "solution"]
