@@ -83,7 +83,7 @@ def unpack(files: Sequence[File]) -> dict[Parts, bytes]:
     expanded = _within(SUBMISSION_LIMIT, "The submission", _open_zips(expanded))
     # Only `collect` may write the timestamp, whatever the case of the name.
     names: dict[Parts, Parts | None] = {(TIMESTAMP,): None}
-    return {_free_path(file, names): _read(file) for file in expanded}
+    return {_free_path(file, names): read_file(file) for file in expanded}
 
 
 def portable(name: str) -> str:
@@ -147,14 +147,14 @@ def _open_zips(files: list[File]) -> Iterator[File]:
             yield file
             continue
         try:
-            archive = zipfile.ZipFile(io.BytesIO(_read(file)))
+            archive = zipfile.ZipFile(io.BytesIO(read_file(file)))
         except _UNREADABLE as error:
             raise CourseError(f"{file.source!r} cannot be read as a zip: {error}.") from error
         for inner in _zip_files(archive):
             yield inner.at(*file.parts[:-1], *inner.parts)
 
 
-def _read(file: File) -> bytes:
+def read_file(file: File) -> bytes:
     try:
         return file.read()
     except _UNREADABLE as error:

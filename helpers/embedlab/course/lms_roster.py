@@ -4,9 +4,10 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from ..grading.export import Receipt, Student
+from ..grading.receipts import Receipt
+from ..grading.sheet import Student
 from .collect_archive import portable
-from .lms import Upload
+from .lms_upload import Upload
 
 _REMEDY = {
     "Canvas": "Run `nbgrader db student add STUDENT --lms-user-id={id}`.",
@@ -33,18 +34,18 @@ class Roster:
         self.index: dict[tuple[str, str], list[Student]] = defaultdict(list)
         for student in students:
             first, last = student.first_name or "", student.last_name or ""
-            keys = {("name", _key(name)) for name in (student.id, first + last, last + first)}
+            keys = {("name", name_key(name)) for name in (student.id, first + last, last + first)}
             keys |= {(lms, ids.get(student.id, "")) for lms, ids in self.lms_ids.items()}
             for key in keys | {("email", (student.email or "").casefold())}:
                 if key[1]:
                     self.index[key].append(student)
 
     def knows(self, name: str) -> bool:
-        return ("name", _key(name)) in self.index
+        return ("name", name_key(name)) in self.index
 
     def match(self, uploads: list[Upload]) -> tuple[list[tuple[Upload, Student]], list[str]]:
         """Return the matches, with new students for an open roster, and why the rest failed."""
-        namesakes = Counter(_key(upload.name) for upload in uploads)
+        namesakes = Counter(name_key(upload.name) for upload in uploads)
         claims: dict[str, list[tuple[Upload, Student]]] = defaultdict(list)
         problems = []
 
@@ -58,7 +59,7 @@ class Roster:
                 continue
             found = self._candidates(upload)
             if not found and not self.closed:
-                shared = namesakes[_key(upload.name)] > 1 or self.knows(upload.name)
+                shared = namesakes[name_key(upload.name)] > 1 or self.knows(upload.name)
                 new = _newcomer(upload, shared)
                 found = [] if new.id.casefold() in taken else [new]
             if not found:
@@ -78,7 +79,7 @@ class Roster:
         for key in (upload.lms, upload.lms_id), ("email", upload.email.casefold()):
             if key in self.index:
                 return self.index[key]
-        named = self.index.get(("name", _key(upload.name)), [])
+        named = self.index.get(("name", name_key(upload.name)), [])
         # A roster's ids may be Canvas's, but a student number can equal one by chance.
         same = self.students.get(upload.lms_id) if upload.lms == "Canvas" else None
         if same and (same in named or not same.name):
@@ -106,7 +107,7 @@ def _words(name: Iterable[str]) -> list[str]:
     return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in name).split()
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     """Return `name` without case, accents, spaces or punctuation."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     return "".join(_words(c for c in letters if not "\u0300" <= c <= "\u036f"))

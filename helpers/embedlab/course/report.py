@@ -10,7 +10,9 @@ from markupsafe import Markup, escape
 from nbgrader.coursedir import CourseDirectory
 
 from ..errors import CourseError
-from ..grading.export import Sheet, open_gradebook, read_sheets, write_csv
+from ..grading.safe_csv import write_csv
+from ..grading.sheet import Sheet
+from ..grading.sheet_reader import open_gradebook, read_sheets
 from .report_summary import mistakes_of, summarize
 
 

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..grading.export import Cell, Mark, Sheet
 from ..grading.record import Finding
+from ..grading.sheet import Cell, Mark, Sheet
 
 BANDS = 10
 _NOT_MISTAKES = "", "fault in an earlier function"
@@ -71,7 +71,7 @@ def summarize(sheet: Sheet) -> Summary:
         statistics.median(scores or [0]),
         statistics.fmean(scores or [0]),
         [bands[band] for band in range(BANDS)],
-        [_question(cell, graded) for cell in sheet.cells if cell.name.startswith("test_")],
+        [_question(cell, graded) for cell in sheet.cells if not cell.written],
         _mistakes(graded),
         having("attention"),
         having("flagged"),
