@@ -3,38 +3,33 @@
 from collections.abc import Sequence
 from typing import Any
 
-from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
-from matplotlib.figure import Figure
-from matplotlib.patches import FancyBboxPatch
 from numpy.typing import NDArray
 
-from .style import BLUE, GREEN, GREY, INK, ORANGE, canvas, show
-
-Point = tuple[float, float]
+from .sketch import arrow, box, sheet
+from .style import BLUE, GREEN, GREY, INK, ORANGE, show
 
 
 def many_to_one() -> None:
-    figure, axes = _sheet("Many words in, one rating out", (8.5, 4.2), (-2.2, 8.6), (-0.4, 4.5))
+    figure, axes = sheet("Many words in, one rating out", (8.5, 4.2), (-2.2, 8.6), (-0.4, 4.5))
     steps = {0.0: ("completely", "1"), 1.6: ("lacking", "2"), 3.2: ("in", "3")}
     for x, (word, t) in (steps | {6.2: ("ambience", "T")}).items():
         axes.text(x, 0, word, ha="center", va="center", style="italic", fontsize=11)
-        _arrow(axes, (x, 0.18), (x, 0.62))
-        _box(axes, (x, 0.9), "look up\nin E", GREEN)
-        _arrow(axes, (x, 1.18), (x, 1.82))
+        arrow(axes, (x, 0.18), (x, 0.62))
+        box(axes, (x, 0.9), "look up\nin E", GREEN)
+        arrow(axes, (x, 1.18), (x, 1.82))
         axes.text(x + 0.08, 1.48, f"$x_{t}$", va="center", fontsize=11)
-        _box(axes, (x, 2.1), "recurrent\ncell", BLUE)
+        box(axes, (x, 2.1), "recurrent\ncell", BLUE)
     for x, t in enumerate("0123"):
-        _arrow(axes, (1.6 * x - 1.08, 2.1), (1.6 * x - 0.52, 2.1))
+        arrow(axes, (1.6 * x - 1.08, 2.1), (1.6 * x - 0.52, 2.1))
         axes.text(1.6 * x - 0.8, 2.22, f"$h_{t}$", ha="center", fontsize=11)
     axes.text(-1.15, 2.1, "zeros", ha="right", va="center")
     for y in 0, 2.1:
         axes.text(4.7, y, "· · ·", ha="center", va="center", fontsize=14)
-    _arrow(axes, (5.12, 2.1), (5.68, 2.1))
-    _arrow(axes, (6.2, 2.38), (6.2, 3.02))
+    arrow(axes, (5.12, 2.1), (5.68, 2.1))
+    arrow(axes, (6.2, 2.38), (6.2, 3.02))
     axes.text(6.28, 2.68, "$h_T$, the last state", va="center", fontsize=11)
-    _box(axes, (6.2, 3.3), "softmax\nclassifier", ORANGE)
-    _arrow(axes, (6.2, 3.58), (6.2, 4.0))
+    box(axes, (6.2, 3.3), "softmax\nclassifier", ORANGE)
+    arrow(axes, (6.2, 3.58), (6.2, 4.0))
     axes.text(6.2, 4.2, r"$\hat{y}$: a probability for each rating", ha="center", va="center")
     axes.text(1.6, 2.85, "The same cell, with the same weights, at every step", ha="center")
     show(
@@ -46,11 +41,11 @@ def many_to_one() -> None:
 
 def lstm_cell() -> None:
     title = "An LSTM keeps a memory, and three gates decide what happens to it"
-    figure, axes = _sheet(title, (8.5, 4.0), (-1.7, 8.6), (-0.45, 3.6))
+    figure, axes = sheet(title, (8.5, 4.0), (-1.7, 8.6), (-0.45, 3.6))
     axes.text(-0.6, 3, "old memory\n$c_{t-1}$", ha="right", va="center")
     axes.text(7.3, 3, "new memory\n$c_t$", va="center")
     for start, end in (-0.5, 0.6), (1.0, 3.0), (3.4, 7.2):
-        _arrow(axes, (start, 3), (end, 3), width=3)
+        arrow(axes, (start, 3), (end, 3), width=3)
     signs = {(0.8, 3.0): "×", (3.2, 3.0): "+", (3.2, 2.0): "×", (5.8, 1.7): "×"}
     for (x, y), sign in signs.items():
         circle = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": INK}
@@ -62,18 +57,18 @@ def lstm_cell() -> None:
         5.8: ("output gate\n$o$", BLUE),
     }
     for x, (label, colour) in parts.items():
-        _box(axes, (x, 0.8), label, colour, width=1.25)
-        _arrow(axes, (x, 0), (x, 0.52))
+        box(axes, (x, 0.8), label, colour, width=1.25)
+        arrow(axes, (x, 0), (x, 0.52))
     axes.plot([-0.1, 5.8], [0, 0], color=INK, linewidth=1.2)
     axes.text(-0.2, 0, "word $x_t$ and\nold state $h_{t-1}$", ha="right", va="center")
-    _arrow(axes, (0.8, 1.08), (0.8, 2.8))
-    _arrow(axes, (2.4, 1.08), (3.05, 1.85))
-    _arrow(axes, (4.0, 1.08), (3.35, 1.85))
-    _arrow(axes, (3.2, 2.2), (3.2, 2.8))
-    _arrow(axes, (5.8, 1.08), (5.8, 1.5))
-    _arrow(axes, (5.8, 3), (5.8, 1.9))
+    arrow(axes, (0.8, 1.08), (0.8, 2.8))
+    arrow(axes, (2.4, 1.08), (3.05, 1.85))
+    arrow(axes, (4.0, 1.08), (3.35, 1.85))
+    arrow(axes, (3.2, 2.2), (3.2, 2.8))
+    arrow(axes, (5.8, 1.08), (5.8, 1.5))
+    arrow(axes, (5.8, 3), (5.8, 1.9))
     axes.text(5.88, 2.45, "tanh", va="center")
-    _arrow(axes, (6.0, 1.7), (7.2, 1.7))
+    arrow(axes, (6.0, 1.7), (7.2, 1.7))
     axes.text(7.3, 1.7, "new state\n$h_t$", va="center")
     for x, y, verb in (0.8, 3.3, "keep"), (3.2, 3.3, "write"), (5.15, 1.65, "reveal"):
         axes.text(x, y, verb, ha="center", style="italic", color=BLUE)
@@ -88,41 +83,12 @@ def padded_batch(indices: NDArray[Any], words: Sequence[str]) -> None:
     """Draw each row of `indices`, with `words[index - 1]` above every index but 0."""
     rows, columns = indices.shape
     title = "Reviews of different lengths become one rectangle of integers"
-    figure, axes = _sheet(title, (8.5, 0.6 + 0.65 * rows), (-0.6, columns - 0.4), (0.5 - rows, 0.5))
+    figure, axes = sheet(title, (8.5, 0.6 + 0.65 * rows), (-0.6, columns - 0.4), (0.5 - rows, 0.5))
     for row, review in enumerate(indices):
         for column, index in enumerate(review):
             label = f"{words[int(index) - 1]}\n{index}" if index else "(padding)\n0"
             colour = GREEN if index else GREY
-            _box(axes, (column, -row), label, colour, width=0.92, height=0.84, math=False)
+            box(axes, (column, -row), label, colour, width=0.92, height=0.84, math=False)
     show(
         figure, f"A batch of {rows} reviews, cut or padded to length {columns}: {indices.tolist()}"
     )
-
-
-def _sheet(title: str, size: Point, across: Point, up: Point) -> tuple[Figure, Axes]:
-    figure, axes = canvas(title, size)
-    axes.set(xlim=across, ylim=up)
-    axes.set_axis_off()
-    return figure, axes
-
-
-def _box(
-    axes: Axes,
-    centre: Point,
-    label: str,
-    colour: str,
-    width: float = 1.04,
-    height: float = 0.56,
-    math: bool = True,
-) -> None:
-    x, y = centre
-    corner = (x - width / 2, y - height / 2)
-    shape = "round,pad=0,rounding_size=0.06"
-    fill = to_rgba(colour, 0.15)
-    axes.add_patch(FancyBboxPatch(corner, width, height, shape, facecolor=fill, edgecolor=colour))
-    axes.text(x, y, label, ha="center", va="center", fontsize=9.5, color=INK, parse_math=math)
-
-
-def _arrow(axes: Axes, start: Point, end: Point, width: float = 1.2) -> None:
-    style = {"arrowstyle": "-|>", "color": INK, "linewidth": width, "shrinkA": 0, "shrinkB": 0}
-    axes.annotate("", end, start, arrowprops=style)
