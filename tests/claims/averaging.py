@@ -31,7 +31,8 @@ assert round(guessing_loss, 2) == 1.61
 assert np.isclose(measured_slope, formula_slope, rtol=0.01) and formula_slope != 0
 assert W.size + b.size == 1505
 
-# "All three start at 1.61. At a rate of 0.05 the loss creeps down, and at 0.5 it falls much faster."
+# "All three start at 1.61. At a rate of 0.05 the loss creeps down, and at 0.5 it falls much
+# faster."
 assert all(np.isclose(values[0], guessing_loss) for values in losses.values())
 assert (np.diff(losses[0.05]) < 0).all() and (np.diff(losses[0.5]) < 0).all()
 assert guessing_loss - losses[0.5][-1] > 2 * (guessing_loss - losses[0.05][-1])
@@ -41,9 +42,11 @@ assert losses[5][-1] > guessing_loss
 # "About three reviews in five are on the diagonal"
 dev_accuracy = np.trace(counts) / counts.sum()
 assert 0.55 < dev_accuracy < 0.66
-# "Most of the mistakes are out by a single star. Few confuse one end of the scale with the other."
-assert np.trace(counts, 1) + np.trace(counts, -1) > (counts.sum() - np.trace(counts)) / 2
-assert counts[0, 4] + counts[4, 0] < 0.03 * counts.sum()
+# "the commonest mistakes swap 2 stars and 4"
+assert np.triu(counts + counts.T, 1).max() == counts[1, 3] + counts[3, 1] == len(swapped)
+# "Many of them turn on a word such as not"
+negations = {"not", "no", "never", "nothing", "without", "hardly"}
+assert np.mean([not negations.isdisjoint(tokenize(dev.texts[row])) for row in swapped]) > 0.4
 
 # "4 words of praise get four or five stars, and 100 words of complaint get one or two"
 assert [len(tokenize(text)) for text in (SHORT, LONG)] == [4, 100]
@@ -71,7 +74,8 @@ assert happy["I feel"] > 0.5
 
 # "After completely lacking, the model expects a bad review."
 assert harsh_ratings[1] < 2.5
-# "Then every good pulls the rating up"
+# "Then every good pulls it up, with help from ambience"
+assert harsh_pulls[-1] > 0
 goods = np.flatnonzero(np.array(tokenize(HARSH)) == "good")
 assert (harsh_pulls[goods] > 0).all() and (harsh_ratings[goods] > harsh_ratings[goods - 1]).all()
 # "a one-star review gets three or more"

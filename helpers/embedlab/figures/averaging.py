@@ -45,14 +45,15 @@ def loss_curves(epochs: Sequence[int], losses: Mapping[float, Numbers]) -> None:
     """Plot, for each learning rate, the training loss after each number of `epochs`."""
     best = min(losses, key=lambda rate: losses[rate][-1])
     title = f"After {epochs[-1]} epochs, a learning rate of {best:g} has the lowest loss"
-    figure, axes = canvas(title, (7.5, 3.6))
+    figure, (left, right) = canvas(title, (8.0, 3.4), ncols=2, sharex=True)
     looks = cycle([(GREY, "^"), (BLUE, "o"), (RED, "s")])
     for (rate, values), (colour, marker) in zip(losses.items(), looks, strict=False):
-        axes.plot(epochs, values, color=colour, marker=marker, label=f"{rate:g}")
-    axes.set(xlabel="Epochs", ylabel="Training loss (log scale)", yscale="log")
-    axes.yaxis.set_major_formatter("{x:g}")
-    axes.yaxis.set_minor_formatter("{x:g}")
-    figure.legend(title="Learning rate", frameon=False, loc="outside right center")
+        # The largest rate can diverge, which would flatten the others on a shared scale.
+        panel = right if rate == max(losses) else left
+        panel.plot(epochs, values, color=colour, marker=marker, label=f"Rate {rate:g}")
+    for panel in left, right:
+        panel.set(xlabel="Epochs", ylabel="Training loss")
+        panel.legend(frameon=False)
     ends = "; ".join(f"{values[-1]:.2f} at a rate of {rate:g}" for rate, values in losses.items())
     show(figure, f"Loss curves. {title}. The final losses are {ends}.")
 
@@ -110,7 +111,7 @@ def word_by_word(words: Sequence[str], pulls: Numbers, ratings: Numbers, n_class
     below.set(xlabel="Word", ylabel="Expected stars\nso far", ylim=(0.8, n_classes + 0.2))
     below.yaxis.set_major_locator(MaxNLocator(integer=True))
     crowded = {"rotation": 45, "ha": "right"} if len(words) > 11 else {}
-    below.set_xticks(places, words, parse_math=False, **crowded)
+    below.set_xticks(places, words, parse_math=False, fontsize=9, **crowded)
     figure.align_ylabels()
     listed = ", ".join(f"{word} {pull:+.1f}" for word, pull in zip(words, pulls, strict=True))
     show(figure, f"Bars above a line plot. {title}. The pulls are: {listed}.")
