@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
@@ -81,16 +80,20 @@ def neighbourhoods(lean: Mapping[str, float], shares: BeforeAndAfter) -> None:
     figure, panels = canvas(title, (8.0, 3.9), ncols=2, sharey=True)
     for axes, column, stage, colour in zip(panels, columns, _STAGES, _COLOURS, strict=True):
         axes.scatter(across, column, color=colour, s=22)
-        for end, side, shift in ((0, "left", 6), (-1, "right", -6)):
-            _label(axes, words[end], (across[end], column[end]), side, shift)
+        for end, side, shift in ((0, "left", 50), (-1, "right", -95)):
+            axes.annotate(
+                words[end],
+                (across[end], column[end]),
+                (0, shift),
+                textcoords="offset points",
+                ha=side,
+                arrowprops={"arrowstyle": "-", "color": INK, "relpos": (-end, 0.5), "lw": 0.6},
+                parse_math=False,
+            )
         axes.set(title=stage, ylim=(-0.03, 1.08), xlabel="← she     lean before debiasing     he →")
     panels[0].set_ylabel("neighbours that leaned towards he")
     panels[0].yaxis.set_major_formatter(PercentFormatter(1))
     show(figure, f"Two scatter plots of {len(words)} words. {title}.")
-
-
-def _label(axes: Axes, word: str, point: tuple[float, float], side: str, shift: int) -> None:
-    axes.annotate(word, point, (shift, 5), textcoords="offset points", ha=side, parse_math=False)
 
 
 def clusters(views: Sequence[ArrayLike], he_side: ArrayLike, recovered: Sequence[float]) -> None:

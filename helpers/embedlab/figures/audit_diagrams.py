@@ -50,13 +50,12 @@ def splits() -> None:
     show(figure, f"{title}: {listed}.")
 
 
-def positions(lean: Mapping[str, float], negative: str, positive: str) -> None:
+def positions(lean: Mapping[str, float], negative: str, positive: str, title: str) -> None:
     """Draw words along a direction that runs from `negative` to `positive`."""
     if not lean:
         return
     words = sorted(lean, key=lean.__getitem__)
     values = [lean[word] for word in words]
-    title = f"From {negative} to {positive}, {words[0]} and {words[-1]} lie furthest apart"
     figure, axes = canvas(title, (7.5, 1.1 + 0.22 * len(words)))
     bars = axes.barh(words, values, color=[BLUE if value > 0 else ORANGE for value in values])
     axes.bar_label(bars, fmt="{:+z.2f}", padding=3, fontsize=9)
