@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
-
-from nbgrader.utils import parse_utc
+from zoneinfo import ZoneInfo
 
 from ..errors import CourseError
 from .collect_archive import TIMESTAMP, File, read_file
@@ -117,13 +116,18 @@ def _folder(name: str, files: list[File]) -> Upload:
 
 
 def _time(text: str) -> datetime:
-    """Read a time in UTC, unless it names a zone. Year first, since 01/02 could be either month."""
-    # nbgrader would read the end of 2027-01-30-15-30-10 as a zone, and " +0100" as 100 seconds.
+    """Read a year-first time, which is in UTC unless it gives a zone.
+
+    nbgrader's parser takes the end of 2027-01-30-15-30-10 for a zone, " +0100" for 100 seconds,
+    and an unknown zone for UTC.
+    """
     plain = re.sub(r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)$", r"\1 \2:\3:\4", text.strip())
-    plain = re.sub(r" (?=[+-]\d)", "", " ".join(plain.split()))
-    if re.match(r"\d{4}-\d\d-\d\d[ T]\d", plain):
-        with suppress(ValueError, OverflowError):
-            return parse_utc(plain)
+    if found := re.fullmatch(r"([\d-]{10}[ T][\d:.]+Z?) ?([+-][\d:]+)?(?: +([\w/+-]+))?", plain):
+        clock, offset, zone = found.groups("")
+        with suppress(ValueError, OverflowError, KeyError, OSError):
+            time = datetime.fromisoformat(clock + offset)
+            time = time.replace(tzinfo=time.tzinfo or (ZoneInfo(zone) if zone else UTC))
+            return time.astimezone(UTC).replace(tzinfo=None)
     raise CourseError(f"{text.strip()!r} is not a time such as 2027-01-30 15:30:00 UTC.")
 
 

@@ -18,10 +18,10 @@ from .report_summary import mistakes_of, summarize
 
 def report(course: CourseDirectory, assignments: list[str], page: Path) -> None:
     """Report on `assignments`, or on all if it is empty."""
-    if page.suffix.lower() == ".csv" or page.is_dir():
+    if page.suffix.lower() not in (".html", ".htm") or page.is_dir():
         raise CourseError(f"{page} cannot be the report's page. Give a name such as report.html.")
     with open_gradebook(course) as gradebook:
-        sheets = read_sheets(gradebook, course, assignments)
+        sheets = sorted(read_sheets(gradebook, course, assignments), key=lambda sheet: sheet.name)
     table = page.with_suffix(".csv")
     environment = Environment(
         loader=PackageLoader(__package__),

@@ -30,7 +30,7 @@ def open_gradebook(course: CourseDirectory) -> Iterator[Gradebook]:
 
 def require_assignments(names: Sequence[str], known: Sequence[str]) -> None:
     if unknown := ", ".join(sorted(set(names) - set(known))):
-        listed = ", ".join(known) or "none; run `embedlab build`"
+        listed = ", ".join(sorted(known)) or "none; run `embedlab build`"
         raise CourseError(f"The gradebook has no assignment {unknown}. It has: {listed}.")
 
 
