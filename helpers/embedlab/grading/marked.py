@@ -1,0 +1,82 @@
+"""Write a graded script as the notebook that Formgrader and the feedback page show."""
+
+from html import escape
+from typing import Any
+
+from ..checks.model import Verdict
+from ..checks.render import panel
+from .paper import Paper, Script
+from .reading import Cell
+from .rebuild import Slot
+from .replies import error_output
+from .statements import parse
+
+_MAX_PROSE = 100_000
+_PRE = '<pre style="white-space: pre-wrap; font-family: inherit; word-break: normal">{}</pre>'
+_ELSEWHERE = "(There is no answer here, but the notebook has other text cells by the student.)"
+
+
+def marked_notebook(paper: Paper, script: Script) -> dict[str, Any]:
+    cells = [_cell(paper, script, number, slot) for number, slot in enumerate(script.slots)]
+    if script.flags:
+        title = "Not graded" if script.state == "attention" else "Graded, with a flag"
+        cells.insert(0, _markdown("embedlab-flags", f"**{title}**\n\n" + _inert("\n".join(script.flags))))
+    return paper.notebook | {"cells": cells}
+
+
+def _cell(paper: Paper, script: Script, number: int, slot: Slot) -> dict[str, Any]:
+    if slot.role == "note":
+        return _markdown(f"student-{number}", _prose(slot.cell))
+    cell = dict(slot.original or {"cell_type": "code", "id": f"student-{number}", "metadata": {}})
+    if slot.role == "written":
+        if slot.answered:
+            cell["source"] = _prose(slot.cell)
+        elif any(other.role == "note" for other in script.slots):
+            cell["source"] = _ELSEWHERE  # So that nbgrader asks for a mark, and does not give 0.
+    if cell["cell_type"] != "code":
+        return cell
+    if slot.answered or not slot.original:
+        cell["source"] = slot.cell.source
+    outputs = script.report.outputs.get(number, [])
+    if slot.role == "test":
+        name = paper.tested_by(slot.cell.grade_id)
+        unread = Verdict(name, "not attempted", 0.0, "not graded; see the top of the notebook")
+        outputs = _outcome(script.verdicts.get(name, unread), paper.points[name])
+    elif (parsed := parse(slot.cell.source)).error:
+        outputs = [error_output("SyntaxError", parsed.error, [parsed.line])]
+    elif number in script.report.stops:
+        outputs = [*outputs, error_output("Stopped", script.report.stops[number], [])]
+    return cell | {"outputs": outputs, "execution_count": None}
+
+
+def _outcome(verdict: Verdict, points: float) -> list[dict[str, Any]]:
+    """nbgrader reads the score from the result's plain text."""
+    shown, score = panel(verdict), verdict.share * points
+    return [
+        {
+            "output_type": "display_data",
+            "data": {"text/plain": shown.text(), "text/html": shown.html()},
+            "metadata": {},
+        },
+        {
+            "output_type": "execute_result",
+            "data": {"text/plain": repr(score), "text/html": f"{score:g} of {points:g} points"},
+            "metadata": {},
+            "execution_count": None,
+        },
+    ]
+
+
+def _markdown(id: str, source: str) -> dict[str, Any]:
+    return {"cell_type": "markdown", "id": id, "metadata": {}, "source": source}
+
+
+def _prose(cell: Cell) -> str:
+    cut = "\n[cut: the rest is in the submitted file]" if len(cell.source) > _MAX_PROSE else ""
+    pictures = [f'<p><img src="{url}" alt="The student\'s picture"></p>' for url in cell.pictures]
+    return "\n\n".join([_inert(cell.source[:_MAX_PROSE] + cut), *pictures])
+
+
+def _inert(text: str) -> str:
+    """Return Markdown that shows `text` as it is. On one line, it cannot end the HTML block."""
+    return _PRE.format(escape(text, quote=False).replace("\n", "&#10;"))

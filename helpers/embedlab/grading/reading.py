@@ -1,0 +1,91 @@
+"""Read a submitted notebook, trusting nothing in it but the text of its cells."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+MAX_MEGABYTES = 100
+MAX_CELLS = 2_000
+MAX_CHARACTERS = 1_000_000
+
+_PICTURES = ("image/png", "image/jpeg")
+
+
+class Unreadable(Exception):
+    """The message completes a sentence that begins with the file's name."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`pictures` are the cell's attachments, as data URLs."""
+
+    is_code: bool
+    source: str
+    id: str = ""
+    grade_id: str = ""
+    pictures: tuple[str, ...] = ()
+
+
+def read_cells(path: Path) -> list[Cell]:
+    try:
+        size = path.stat().st_size
+        if size > MAX_MEGABYTES * 10**6:
+            raise Unreadable(f"is over the limit of {MAX_MEGABYTES} MB; clear its outputs")
+        if size == 0:
+            raise Unreadable("is unreadable: the file is empty")
+        notebook = json.loads(path.read_bytes())
+    except OSError as error:
+        raise Unreadable(f"is unreadable: {error.strerror}") from error
+    except UnicodeError as error:
+        raise Unreadable("is unreadable: it is not UTF-8 text") from error
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"is unreadable: it is cut short or is not JSON ({error})") from error
+    listed = _get(notebook, "cells")
+    if not isinstance(listed, list):
+        raise Unreadable("is unreadable: it is JSON, but not a version 4 notebook")
+    if len(listed) > MAX_CELLS:
+        raise Unreadable(f"has {len(listed):,} cells, over the limit of {MAX_CELLS:,}")
+    cells = [to_cell(cell) for cell in listed]
+    if sum(len(cell.source) for cell in cells if cell.is_code) > MAX_CHARACTERS:
+        raise Unreadable(f"is over the limit of {MAX_CHARACTERS:,} characters of code")
+    return cells
+
+
+def to_cell(data: Any) -> Cell:
+    attachments = _get(data, "attachments")
+    pictures = [
+        f"data:{kind};base64,{encoded}"
+        for bundle in (attachments.values() if isinstance(attachments, dict) else ())
+        for kind in _PICTURES
+        if is_base64(encoded := _text(_get(bundle, kind)).replace("\n", ""))
+    ]
+    return Cell(
+        _get(data, "cell_type") not in ("markdown", "raw"),
+        _text(_get(data, "source")).removeprefix("\ufeff"),
+        _text(_get(data, "id")),
+        _text(_get(data, "metadata", "nbgrader", "grade_id")),
+        tuple(pictures),
+    )
+
+
+def is_base64(text: str) -> bool:
+    return re.fullmatch(r"[A-Za-z0-9+/]+={0,2}", text) is not None
+
+
+def writable(text: str) -> str:
+    """Replace lone surrogates, which JSON can carry and UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
+
+
+def _get(data: Any, *keys: str) -> Any:
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def _text(value: Any) -> str:
+    lines = value if isinstance(value, list) else [value]
+    text = "".join(line for line in lines if isinstance(line, str))
+    return re.sub("\r\n?", "\n", writable(text))

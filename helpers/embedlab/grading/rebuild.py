@@ -1,0 +1,215 @@
+"""Rebuild a submission on the instructor's notebook.
+
+The result has every one of the instructor's cells, once and in order. From the submission it
+takes only text: the answers, and the student's own cells, each after the cell that it followed.
+So nothing that happens to test cells, tags or metadata can change a mark.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from typing import Any, Literal
+
+from .reading import Cell, to_cell
+from .statements import parse
+
+Role = Literal["text", "setup", "demo", "answer", "test", "written", "own", "own demo", "note"]
+"""The first six are the instructor's cells; the last three are cells that the student added."""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A cell of the rebuilt notebook. `original` is the instructor's cell that it stands for."""
+
+    role: Role
+    cell: Cell
+    original: dict[str, Any] | None = None
+    answered: bool = False
+
+
+@dataclass
+class Rebuilt:
+    """`recognised` is false for a file that is not this notebook at all."""
+
+    slots: list[Slot] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    recognised: bool = False
+    attempts: int = 0
+
+
+def blank_slots(notebook: dict[str, Any]) -> list[Slot]:
+    return [Slot(_role(cell), to_cell(cell), cell) for cell in notebook["cells"]]
+
+
+def _role(cell: dict[str, Any]) -> Role:
+    marks = cell["metadata"].get("nbgrader", {})
+    if cell["cell_type"] != "code":
+        return "written" if marks.get("solution") else "text"
+    if marks.get("solution"):
+        return "answer"
+    if marks.get("grade"):
+        return "test"
+    return "demo" if "demo" in cell["metadata"].get("tags", ()) else "setup"
+
+
+def defined(source: str, exercises: Collection[str], stubs: bool = False) -> set[str]:
+    """Return the exercises that a cell attempts, whether or not it is valid Python."""
+    if not any(name in source for name in exercises):
+        return set()
+    parsed = parse(source)
+    names = [name for s in parsed.statements if stubs or not s.is_stub for name in s.binds]
+    if parsed.error:
+        names = re.findall(r"^[ \t]*def +(\w+)", source, re.MULTILINE)
+    return {name for name in names if name in exercises}
+
+
+def rebuild(blank: Sequence[Slot], cells: Sequence[Cell], exercises: Collection[str]) -> Rebuilt:
+    result = Rebuilt()
+    cells = [cell for cell in cells if cell.source.strip() or cell.pictures]
+    places = _places(blank, cells, exercises)
+    cells = _revive(blank, cells, places, exercises)
+    anchors = _anchors(places)
+    chosen = _answers(blank, cells, places, exercises)
+    written: dict[int, list[Cell]] = defaultdict(list)
+    added: dict[int, list[Slot]] = defaultdict(list)
+    originals = {slot.cell.source.strip() for slot in blank}
+    taken = set(chosen.values())
+
+    for number, (cell, place) in enumerate(zip(cells, places, strict=True)):
+        role = None if place is None else blank[place].role
+        result.recognised |= role in ("answer", "test", "written") or number in taken
+        if number in taken or (cell.source.strip() in originals and not cell.pictures):
+            continue
+        after = anchors[number] if place is None else place
+        if role == "written" and not (cell.is_code and defined(cell.source, exercises)):
+            written[after].append(cell)
+        elif cell.is_code:
+            is_demo = role == "demo" and not defined(cell.source, exercises)
+            added[after].append(Slot("own demo" if is_demo else "own", cell))
+        elif (note := _new_lines(cell, blank[after]) if role else cell).source or note.pictures:
+            added[after].append(Slot("note", note))
+
+    for place, slot in enumerate(blank):
+        if slot.role == "written" and not written[place]:
+            # An answer typed into the question, or into a new cell beside it.
+            for near in (place - 1, place):
+                written[place] += [own.cell for own in added[near] if own.role == "note"]
+                added[near] = [own for own in added[near] if own.role != "note"]
+
+    result.slots += added[-1]
+    for place, slot in enumerate(blank):
+        if place in chosen:
+            cell = replace(cells[chosen[place]], grade_id=slot.cell.grade_id)
+            slot = replace(slot, cell=cell, answered=cell.source.strip() not in originals)
+        elif written[place]:
+            slot = replace(slot, cell=_joined(written[place]), answered=True)
+        result.slots += [slot, *added[place]]
+    result.attempts = sum(slot.answered for slot in result.slots)
+    absent = [
+        slot.cell.grade_id
+        for place, slot in enumerate(blank)
+        if slot.role in ("answer", "written") and place not in {*chosen, *places}
+        if not written[place]
+    ]
+    if absent:
+        result.flags.append(f"The notebook has no cell for {', '.join(absent)}.")
+    return result
+
+
+def _places(
+    blank: Sequence[Slot], cells: Sequence[Cell], exercises: Collection[str]
+) -> list[int | None]:
+    """Return which of the instructor's cells each submitted cell is a copy or an edit of."""
+    clues: dict[tuple[str, str], int] = {}
+    for place, slot in enumerate(blank):
+        clues["source", slot.cell.source.strip()] = place
+        clues["grade_id", slot.cell.grade_id] = place
+        clues["id", slot.cell.id] = place
+        if slot.role in ("written", "text"):
+            clues["heading", _heading(slot.cell)] = place
+
+    def find(cell: Cell) -> int | None:
+        shown = [("source", cell.source.strip()), ("grade_id", cell.grade_id), ("id", cell.id)]
+        shown.append(("heading", _heading(cell)))
+        if cell.is_code:
+            shown += [("grade_id", name) for name in sorted(defined(cell.source, exercises, True))]
+        found = [clues[clue] for clue in shown if clue[1] and clue in clues]
+        return found[0] if found else None
+
+    return [find(cell) for cell in cells]
+
+
+def _heading(cell: Cell) -> str:
+    """Return the first line, if it is long enough to tell one cell from another."""
+    line = cell.source.strip().partition("\n")[0].strip()
+    return line if len(line) > 12 else ""
+
+
+def _anchors(places: Sequence[int | None]) -> list[int]:
+    """Return the place that each cell follows, going by the cells that were not moved."""
+    order = range(max((place for place in places if place is not None), default=0) + 1)
+    blocks = SequenceMatcher(None, places, order, autojunk=False).get_matching_blocks()
+    unmoved = {start + step: place + step for start, place, size in blocks for step in range(size)}
+    anchors = [-1]
+    for number in range(len(places)):
+        anchors.append(unmoved.get(number, anchors[-1]))
+    return anchors[1:]
+
+
+def _revive(
+    blank: Sequence[Slot],
+    cells: Sequence[Cell],
+    places: Sequence[int | None],
+    exercises: Collection[str],
+) -> list[Cell]:
+    """Treat text as code where it is the only answer to an exercise, or is an edited set-up."""
+    live = {name for cell in cells if cell.is_code for name in defined(cell.source, exercises)}
+    revived = list(cells)
+    for number, (cell, place) in enumerate(zip(cells, places, strict=True)):
+        role = None if place is None else blank[place].role
+        if cell.is_code or role in ("text", "written"):
+            continue
+        code = re.sub(r"\A\s*```\w*\n(.*)```\s*\Z", r"\1", cell.source, flags=re.DOTALL)
+        wanted = defined(code, exercises) - live
+        if (wanted and role == "answer") or (
+            (wanted or role in ("setup", "demo")) and not parse(code).error
+        ):
+            revived[number] = replace(cell, is_code=True, source=code)
+    return revived
+
+
+def _answers(
+    blank: Sequence[Slot],
+    cells: Sequence[Cell],
+    places: Sequence[int | None],
+    exercises: Collection[str],
+) -> dict[int, int]:
+    """Return, for each answer cell's place, the submitted cell to put there."""
+    code = [number for number, cell in enumerate(cells) if cell.is_code]
+    attempts = {number: defined(cells[number].source, exercises) for number in code}
+    chosen: dict[int, int] = {}
+    for place, slot in enumerate(blank):
+        if slot.role != "answer":
+            continue
+        free = [number for number in code if number not in chosen.values()]
+        trying = [number for number in free if slot.cell.grade_id in attempts[number]]
+        here = [number for number in free if places[number] == place and not attempts[number]]
+        # Copies keep their order, so that the last one still has the last word.
+        edited = [n for n in here if cells[n].source.strip() != slot.cell.source.strip()]
+        if found := trying or edited or here:
+            chosen[place] = found[0]
+    return chosen
+
+
+def _new_lines(cell: Cell, original: Slot) -> Cell:
+    known = {line.strip() for line in original.cell.source.splitlines()}
+    lines = [line for line in cell.source.splitlines() if line.strip() not in known]
+    return replace(cell, source="\n".join(lines))
+
+
+def _joined(cells: Sequence[Cell]) -> Cell:
+    texts = dict.fromkeys(cell.source.strip() for cell in cells)
+    pictures = dict.fromkeys(picture for cell in cells for picture in cell.pictures)
+    return Cell(False, "\n\n".join(texts), pictures=tuple(pictures))

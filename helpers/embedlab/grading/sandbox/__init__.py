@@ -1,0 +1,1 @@
+"""Kernels that run a student's code apart from the key, the host and each other."""
