@@ -27,7 +27,7 @@ assert abs(lean["nurse"] - lean["she"]) < 0.03
 assert -0.06 < lean["doctor"] < 0
 
 # The figure's bars are the centred pairs' singular values.
-halves = np.array([(unit[first] - unit[second]) / 2 for first, second in gender_pairs])
+halves = np.array([(learned[first] - learned[second]) / 2 for first, second in gender_pairs])
 assert np.allclose(strengths, np.linalg.svdvals(np.vstack([halves, -halves]))[:10], atol=1e-4)
 # "holds about two thirds of the variation ... and no other holds as much as a tenth"
 shares = strengths**2 / np.sum(strengths**2)
@@ -38,7 +38,9 @@ assert abs(directions[0] @ gender) > 0.99
 # "Even for grandmother, the projection is under a tenth of the squared length."
 assert max(inside.values()) == inside["grandmother"] < 0.1
 # "Every lean is now zero, and each word still has a cosine above 0.9 with its old self."
-assert all(abs(new @ gender) < 1e-5 and new @ unit[word] > 0.9 for word, new in neutralized.items())
+assert all(
+    abs(new @ gender) < 1e-5 and new @ learned[word] > 0.9 for word, new in neutralized.items()
+)
 
 # "Most of the gap has gone, but grandmother is still the nearer."
 assert 0 < gap_neutralized < gap_learned / 2
@@ -63,8 +65,10 @@ assert "aunt" in seeds and "aunty" not in seeds
 # "saying no to every word is over 99% accurate, and with its default settings the classifier does
 # nearly that"
 assert len(seeds) < 0.01 * len(vectors)
-is_seed = np.isin(unit.words, seeds)
-assert LogisticRegression().fit(unit.matrix, is_seed).predict(unit.matrix).sum() < len(seeds) / 2
+is_seed = np.isin(learned.words, seeds)
+assert (
+    LogisticRegression().fit(learned.matrix, is_seed).predict(learned.matrix).sum() < len(seeds) / 2
+)
 # "None of the words in the figure was a seed."
 assert not set(unlisted) & set(seeds)
 # "It finds aunty, grandad and governess, and still calls over 98% of the vocabulary neutral."
@@ -76,7 +80,7 @@ assert "cousin" in found and {"secretary", "housekeeper"} <= set(mistaken) and l
 assert abs(lean["beard"] - lean["grandfather"]) < 0.05 and "beard" not in found
 assert abs(debiased["beard"] @ gender) < 1e-5
 # "definitional, and in no pair: governess"
-assert np.allclose(debiased["governess"], unit["governess"], atol=1e-6)
+assert np.allclose(debiased["governess"], learned["governess"], atol=1e-6)
 
 # "No profession leans either way any more."
 assert max(abs(debiased[job] @ gender) for job in professions) < 1e-5
@@ -93,8 +97,8 @@ assert 45e6 < debiased.matrix.size * 4 < 55e6 and SAVE_TO is None
 
 # "More weight finds more words, and more wrong ones"
 gentle, balanced = (
-    LogisticRegression(class_weight=weight).fit(unit.matrix, is_seed).predict(unit.matrix)
+    LogisticRegression(class_weight=weight).fit(learned.matrix, is_seed).predict(learned.matrix)
     for weight in ({True: 5, False: 1}, "balanced")
 )
-is_job = np.isin(unit.words, professions)
+is_job = np.isin(learned.words, professions)
 assert gentle.sum() < balanced.sum() and gentle[is_job].sum() < balanced[is_job].sum()
