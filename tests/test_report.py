@@ -73,8 +73,8 @@ def test_pass_rates(sample):
 
 def test_mistakes_come_commonest_first_without_knock_on_faults(sample):
     assert table_after(sample[0], "What to teach again") == [
-        ["2 (50%)", "add wrong sign", "It uses - ."],
-        ["1 (25%)", "mean empty list", "It divides by zero."],
+        ["2 (50%)", "wrong sign add", "It uses - ."],
+        ["1 (25%)", "empty list mean", "It divides by zero."],
     ]
 
 

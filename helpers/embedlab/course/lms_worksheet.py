@@ -11,6 +11,10 @@ from .lms_upload import Upload
 
 _SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 _AMOUNT = rf"(\d{{1,3}}) ({'|'.join(_SECONDS)})s? "
+_ADVICE = (
+    "It must be this assignment's worksheet, for the whole class. "
+    "Group assignments are not supported."
+)
 
 
 def apply_worksheet(path: Path, uploads: list[Upload]) -> None:
@@ -18,16 +22,14 @@ def apply_worksheet(path: Path, uploads: list[Upload]) -> None:
         raise CourseError("A grading worksheet goes only with a download from Moodle.")
     rows = _read(path)
     for upload in (upload for upload in uploads if not upload.anonymous):
-        row = rows.get(upload.lms_id)
+        if not (row := rows.get(upload.lms_id)):
+            raise CourseError(f"{path} does not list {upload.label}. {_ADVICE}")
         # A group's download carries the group's id, which may equal somebody's participant id.
-        if not row or name_key(row.get("fullname", upload.name)) != name_key(upload.name):
-            raise CourseError(
-                f"{path} does not list {upload.label}. It must be this assignment's worksheet, "
-                "for the whole class. Group assignments are not supported."
-            )
+        if name_key(listed := row.get("fullname", upload.name)) != name_key(upload.name):
+            raise CourseError(f"{path} has the name {listed!r} for {upload.label}. {_ADVICE}")
         # The status, unlike the dates, needs no time zone and allows for Moodle's extensions.
         status = row.get("status", "").casefold()
-        late = re.search(rf"- (?:{_AMOUNT})+late\b", status)
+        late = re.search(rf"[-–] (?:{_AMOUNT})+late\b", status)
         if not status or ("late" in status and not late):
             raise CourseError(f"{path}: the status {status!r} of {upload.label} cannot be read.")
         amounts = re.findall(_AMOUNT, late[0]) if late else []
