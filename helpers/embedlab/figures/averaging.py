@@ -93,6 +93,7 @@ def learning_curve(sizes: Sequence[int], embeddings: Numbers, word_counts: Numbe
     )
     axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
     axes.minorticks_off()
+    axes.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.legend(frameon=False)
     show(figure, f"Learning curves for embeddings and for a bag of words. {title}.")

@@ -64,6 +64,7 @@ def training_curves(
     accuracies.axhline(baseline, label="Averaging", color=ORANGE, linestyle="--")
     losses.set(ylabel="Cross-entropy", ylim=(0, None))
     accuracies.set(ylabel="Accuracy on the dev split")
+    accuracies.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     accuracies.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     for panel in losses, accuracies:
         panel.set_xlabel("Epoch")
@@ -115,7 +116,7 @@ def word_by_word(tokens: Sequence[str], ratings: Mapping[str, Numbers], n_classe
     for name, values in ratings.items():
         axes.plot(values, label=name, **_LOOKS[name])
     crowded = {"rotation": 45, "ha": "right"} if len(tokens) > 11 else {}
-    axes.set_xticks(range(len(tokens)), tokens, parse_math=False, **crowded)
+    axes.set_xticks(range(len(tokens)), tokens, parse_math=False, fontsize=9, **crowded)
     axes.set(xlabel="Word just read", ylabel="Expected stars", ylim=(0.8, n_classes + 0.2))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     figure.legend(frameon=False, loc="outside right center")
