@@ -115,8 +115,10 @@ def hard_debias(
     ### BEGIN SOLUTION
     matrix = vectors.matrix / np.linalg.norm(vectors.matrix, axis=1, keepdims=True)
     kept = set(definitional) | {word for pair in pairs for word in pair}
-    neutral = np.array([word not in kept for word in vectors.words])
-    matrix[neutral] = neutralize(matrix[neutral], basis)
+    neutral = np.flatnonzero([word not in kept for word in vectors.words])
+    # One call would do, but a few hundred rows fit in the processor's cache, which is faster.
+    for rows in np.array_split(neutral, len(neutral) // 250 + 1):
+        matrix[rows] = neutralize(matrix[rows], basis)
     for first, second in pairs:
         if first in vectors and second in vectors:
             i, j = vectors.index[first], vectors.index[second]
