@@ -69,12 +69,20 @@ def _keras(kind: Kind, args: list[Any], seen: Any) -> Fault | None:
 
 
 def _is_words(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.shape == (0,)  # Any other array of words arrives as a list.
     return isinstance(value, list | tuple | set) and all(isinstance(word, str) for word in value)
+
+
+def _not_words(value: Any, container: str) -> Fault:
+    if isinstance(value, list | tuple) and any(isinstance(x, list | tuple | set) for x in value):
+        return Fault("shape", f"It should return a flat {container} of words, and nothing else.")
+    return Fault("type", f"It should return a {container} of words.")
 
 
 def _word_set(value: Any, expected: Any, optional: set[str]) -> Fault | None:
     if not _is_words(value):
-        return Fault("type", "It should return a set of words.")
+        return _not_words(value, "set")
     if set(expected) - set(value) - optional:
         return Fault("values", "Some words that belong in the result are missing.")
     if set(value) - set(expected) - optional:
@@ -86,6 +94,8 @@ def _value(value: Any, expected: Any, subspace: bool = False) -> Fault | None:
     if expected is None or isinstance(expected, plain.Other):
         return None if repr(value) == repr(expected) else Fault("type", "It should return None.")
     if isinstance(expected, str):
+        if _is_words(value):
+            return Fault("shape", "It should return one word, not a list of words.")
         if not isinstance(value, str):
             return Fault("type", "It should return one word, as a string.")
         return None if value == expected else Fault("values", "It returns another word.")
@@ -100,18 +110,18 @@ def _value(value: Any, expected: Any, subspace: bool = False) -> Fault | None:
     if isinstance(expected, list | tuple):
         is_sequence = isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
         if not is_sequence or len(value) != len(expected):
-            return Fault("type", "It does not return the expected number of values.")
+            return Fault("shape", "It does not return the expected number of values.")
         return next(filter(None, map(_value, value, expected)), None)
     return _numbers(value, np.asarray(expected), subspace)
 
 
 def _word_list(value: Any, expected: list[str]) -> Fault | None:
     if not _is_words(value) or isinstance(value, set):
-        return Fault("type", "It should return a list of words.")
+        return _not_words(value, "list")
     if list(value) == expected:
         return None
     if len(value) != len(expected):
-        return Fault("values", "The list has the wrong number of words.")
+        return Fault("length", "The list has the wrong number of words.")
     if sorted(value) == sorted(expected):
         return Fault("values", "The words are right, but their order is not.")
     return Fault("values", "The list holds other words than it should.")

@@ -21,7 +21,9 @@ def details(exam: Exam, trial: Trial, got: Outcome, private: bool) -> list[tuple
     if not secret:
         lines += list(zip(exam.parameters, map(text, plain.decode(trial.args)), strict=False))
     if got.error:
-        message = re.sub(r"\x1b\[[0-9;]*m", "", got.message).strip()
+        # A message can quote the input. Keras answers gain nothing from knowing theirs.
+        quoted = "" if secret and exam.kind not in EXPECTED else got.message
+        message = re.sub(r"\x1b\[[0-9;]*m", "", quoted).strip()
         lines.append(("raised", f"{got.error[0]}: {message}" if message else got.error[0]))
         if not trial.expected.error or fault(exam.kind, trial, got):
             lines += [(f"in {name}", line) for name, line in got.trace if line]

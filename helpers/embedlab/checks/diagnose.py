@@ -8,12 +8,14 @@ import numpy as np
 from ..data import Vectors
 from . import plain
 from .compare import Fault, fault, mismatch
-from .model import Exam, Notes, Outcome, Slip, Verdict
+from .model import Exam, Notes, Outcome, Slip, Trial, Verdict
 
 Earlier = Callable[[str], Verdict | None]
 """Gives the verdict on another function of the notebook, or None if it is not an exercise."""
 
 _NOTEBOOK_SIZES = {5, 50, 100, 300}
+_SHAPES = {"shape", "width", "classes"}
+_SIZE_ERRORS = {"ValueError", "IndexError"}
 
 
 def diagnose(
@@ -32,15 +34,21 @@ def diagnose(
     # An earlier function that fails only on edge cases is seldom the cause.
     if causes := [verdict for verdict in broken if verdict.share == 0]:
         return _blame(exam, causes[-1])
-    if general := _any_exercise(exam, outcomes, found, outcome, notes):
+    if general := _any_exercise(exam, found, outcome, notes, exam.trials[shown].edge):
         return general
     if slip := _known_slip(exam, outcomes, faults, shown):
         return slip.name, slip.message
+    if "read-only" in outcome.message:
+        return "changes an argument", (
+            "It writes into the stored word vectors, which are read-only: `vectors.matrix` and "
+            "`vectors[word]` are not copies. Operators such as `/=` and `-=` work in place, so "
+            "make a new array instead."
+        )
     if memorised := _hard_coded(exam, outcomes, faults, notes):
         return memorised
     if broken and exam.trials[shown].edge:
         return _blame(exam, broken[-1])
-    return ("wrong shape" if found.property == "shape" else ""), found.sentence
+    return ("wrong shape" if found.property in _SHAPES else ""), found.sentence
 
 
 def _blame(exam: Exam, cause: Verdict) -> tuple[str, str]:
@@ -52,9 +60,9 @@ def _blame(exam: Exam, cause: Verdict) -> tuple[str, str]:
 
 
 def _any_exercise(
-    exam: Exam, outcomes: Sequence[Outcome], found: Fault, outcome: Outcome, notes: Notes
+    exam: Exam, found: Fault, outcome: Outcome, notes: Notes, edge: bool
 ) -> tuple[str, str] | None:
-    if all(each.value is None for each in outcomes) and found.property == "none":
+    if found.property == "none" and not edge:
         if outcome.printed:
             return "prints the result", (
                 "It prints, but returns nothing. `print` only shows a value; "
@@ -70,8 +78,8 @@ def _any_exercise(
         )
     if notes.global_vectors:
         return "reads the notebook's vectors", (
-            "It reads the notebook's own word vectors, directly or in a helper, and not the "
-            "`vectors` that it is given. Checks pass in a different, small vocabulary."
+            "It reads the notebook's own word vectors, directly or in a helper. Checks pass in "
+            "other, smaller inputs, so use only the function's arguments."
         )
     return None
 
@@ -79,14 +87,14 @@ def _any_exercise(
 def _known_slip(
     exam: Exam, outcomes: Sequence[Outcome], faults: Sequence[Fault | None], shown: int
 ) -> Slip | None:
-    """Return the slip whose outputs best match, where matching takes more than an error's type."""
+    """Return the slip whose outputs best match, or else one whose telltale shows.
+
+    Matching takes more than an error's type: some value has to agree too.
+    """
     edge = exam.trials[shown].edge
-    signs = set(_signs(exam, outcomes[shown], faults, shown))
     best, best_score = None, 0
     for slip in exam.slips():
         if slip.telltale:
-            if slip.telltale in signs:
-                return slip
             continue
         rows = list(zip(exam.trials, outcomes, slip.outcomes, strict=False))
         agree = [mismatch(exam.kind, trial, got, known) is None for trial, got, known in rows]
@@ -100,11 +108,12 @@ def _known_slip(
         matches = shown in telling and all(agree[place] for place in needed) and has_value
         if matches and sum(agree) > best_score:
             best, best_score = slip, sum(agree)
-    return best
+    signs = set(_signs(exam, outcomes, faults, shown))
+    return best or next((slip for slip in exam.slips() if slip.telltale in signs), None)
 
 
 def _signs(
-    exam: Exam, outcome: Outcome, faults: Sequence[Fault | None], shown: int
+    exam: Exam, outcomes: Sequence[Outcome], faults: Sequence[Fault | None], shown: int
 ) -> Iterator[str]:
     """Yield the telltales that an answer shows; see `Mistake`."""
     for place, (trial, found) in enumerate(zip(exam.trials, faults, strict=False)):
@@ -112,20 +121,33 @@ def _signs(
             yield found.property
         if found and found.property == "values":
             yield trial.about
+    outcome = outcomes[shown]
+    if exam.kind == "subspace" and all(map(_left_singular, exam.trials, outcomes)):
+        yield "left singular"
     if "read-only" in outcome.message:
         yield "read-only"
     if outcome.trace and outcome.trace[-1][1].startswith("raise "):
         yield f"raised in {outcome.trace[-1][0]}"
 
 
+def _left_singular(trial: Trial, got: Outcome) -> bool:
+    """Recognise these by shape, since their values depend on the order of the stacked rows."""
+    k, d = plain.decode(trial.expected.value).shape
+    return any(
+        getattr(plain.decode(got.value), "shape", ()) in [(k, rows), (rows, k), (k, min(rows, d))]
+        for rows in plain.decode(trial.extra) or ()
+    )
+
+
 def _hard_coded(
     exam: Exam, outcomes: Sequence[Outcome], faults: Sequence[Fault | None], notes: Notes
 ) -> tuple[str, str] | None:
     rows = list(zip(exam.trials, faults, strict=False))
-    shown_pass = not any(found for trial, found in rows if not trial.hidden)
-    hidden = [found for trial, found in rows if trial.hidden and not trial.edge]
+    visible = [found for trial, found in rows if not trial.hidden]
+    hidden = [bool(found) for trial, found in rows if trial.hidden and not trial.edge]
+    memorised = visible and not any(visible) and hidden and 2 * sum(hidden) >= len(hidden)
     constant = len(outcomes) > 2 and all(each.value == outcomes[0].value for each in outcomes)
-    if (shown_pass and hidden and all(hidden)) or (constant and faults[0] is None):
+    if memorised or (constant and faults[0] is None):
         return "hard-codes the visible answers", (
             "It is right for inputs that the check shows, and not for others like them. "
             "Work the result out from the arguments."
@@ -133,13 +155,13 @@ def _hard_coded(
     for number in notes.numbers:
         fits = [number in _sizes(plain.decode(trial.args)) for trial, _ in rows]
         passes = [fit for fit, (_, found) in zip(fits, rows, strict=True) if not found]
-        misfit = [
-            found.property != "values"
-            for fit, (_, found) in zip(fits, rows, strict=True)
+        misfit = any(
+            found.property in _SHAPES | {"length"} or _SIZE_ERRORS & set(got.error)
+            for fit, found, got in zip(fits, faults, outcomes, strict=False)
             if found and not fit
-        ]
+        )
         only_then = number > 2 and passes and all(passes)
-        if (number in _NOTEBOOK_SIZES and any(misfit)) or (only_then and misfit):
+        if misfit and (number in _NOTEBOOK_SIZES or only_then):
             return "hard-codes a size", (
                 "A size seems to be written into the code as a number. Checks vary the dimension, "
                 "the vocabulary and the number of classes, so read sizes from the arguments."

@@ -22,7 +22,7 @@ def judge(
     A `private` verdict shows no hidden input, and no value that the student's code produced.
     """
     first = outcomes[0]
-    if "NotImplementedError" in first.error and len(first.trace) <= 1:
+    if _left_unwritten(first) and len(first.trace) <= 1:
         return not_attempted(exam.name)
     if exam.kind == "quiz" and not first.error:
         return _quiz(exam, first)
@@ -62,8 +62,14 @@ def not_attempted(name: str) -> Verdict:
     return Verdict(name, "not attempted", 0.0, "not attempted yet", advice)
 
 
+def _left_unwritten(outcome: Outcome) -> bool:
+    """Say whether the notebook's own code raised NotImplementedError; Keras raises it too."""
+    line = outcome.trace[-1][1] if outcome.trace else ""
+    return "NotImplementedError" in outcome.error and (not line or "raise" in line)
+
+
 def _crash(outcome: Outcome, found: Fault | None) -> str:
-    if "NotImplementedError" in outcome.error:
+    if _left_unwritten(outcome):
         return "It reaches a `raise NotImplementedError()` that is still in the code."
     if "NameError" in outcome.error:
         return "It uses a name that is not defined. Check its spelling, and that its cell has run."

@@ -54,9 +54,13 @@ def _training(args: list[Any], seen: dict[str, Any]) -> Properties:
     yield "learned", learned, "The model did not learn a task that any optimiser can."
     frozen = seen["trainable"] == 0 and _close(seen["table"], np.eye(len(seen["table"])))
     yield "frozen", frozen, "The frozen embeddings did not stay frozen."
-    yield "loss", seen["penalty"] > 4, "The loss is not the cross-entropy of probabilities."
-    yield "history", seen["epochs"] is not None, "It does not `return` the History of the fit."
-    yield "epochs", seen["epochs"] == epochs, "The model was not fitted for `epochs` epochs."
+    # Cross-entropy gives ln 1000 = 6.9, or a little less with smoothed labels.
+    as_logits = np.log(np.e + labels.max())
+    yield "logits", abs(seen["penalty"] - as_logits) > 0.02, "The loss expects logits."
+    yield "loss", seen["penalty"] > 5.2, "The loss is not the cross-entropy over the classes."
+    yield "none", seen["returned"], "It returns nothing."
+    yield "history", seen["epochs"] is not None, "It returns something other than the History."
+    yield "epochs", seen["epochs"] == epochs, "The History is not of a fit for `epochs` epochs."
 
 
 PROPERTIES: dict[str, Callable[[list[Any], dict[str, Any]], Properties]] = {

@@ -1,5 +1,6 @@
 """Try out a student's Keras objects and return raw numbers, for `keras_faults` to judge."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -8,12 +9,17 @@ import numpy as np
 Function = Callable[..., Any]
 
 
+def _other(value: object) -> str | None:
+    """Describe a result of the wrong type, which must not pass for a probe's own findings."""
+    return None if value is None else f"a {type(value).__name__}"
+
+
 def _embedding(function: Function, args: list[Any], extra: None) -> Any:
     from ..deep import keras
 
     layer = function(*args)
     if not isinstance(layer, keras.layers.Embedding):
-        return layer
+        return _other(layer)
     if not layer.built:
         return {"built": False}
     indices = np.arange(layer.input_dim)[None]
@@ -30,32 +36,37 @@ def _classifier(function: Function, args: list[Any], x: Any) -> Any:
 
     model = function(*args)
     if not isinstance(model, keras.Model):
-        return model
-    padded = np.pad(x, ((0, 0), (0, 2)))
+        return _other(model)
     try:
         if not model.built:
             model(x)
-        shapes = [list(weight.shape) for weight in model.trainable_weights]
-        # Weights of our own make the verdict independent of the student's initialisers.
-        _scatter(model, 0.4)
-        both = np.asarray(model(np.vstack([x, x[:, ::-1]])))
-        after_padding = np.asarray(model(padded))
-        _scatter(model, 30)
-        sharpest = np.asarray(model(x[:, :1])).max()
+        # Weights of our own make the verdict independent of the student's initialisers. One draw
+        # nearly always shows a property; a deep or saturated model may need another.
+        for scale in (0.5, 1, 2):
+            _scatter(model, scale)
+            output, backwards = np.split(np.asarray(model(np.vstack([x, x[:, ::-1]]))), 2)
+            if np.abs(output - backwards).max() > 1e-3:
+                break
+        padded = np.asarray(model(np.pad(x, ((0, 0), (0, 1)))))
+        for scale in (30, 10, 20, 40):
+            _scatter(model, scale)
+            sharpest = np.asarray(model(x[:, :1])).max()
+            if sharpest > 0.8:
+                break
     except Exception as error:
         return {"refused": " ".join(str(error).split())}
     return {
-        "output": both[: len(x)],
-        "reversed": both[len(x) :],
-        "padded": after_padding,
+        "output": output,
+        "reversed": backwards,
+        "padded": padded,
         "sharpest": sharpest,
-        "trainable": shapes,
+        "trainable": [list(weight.shape) for weight in model.trainable_weights],
         "frozen": [np.asarray(w) for w in model.non_trainable_weights if len(w.shape) == 2],
     }
 
 
 def _scatter(model: Any, scale: float) -> None:
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(int(10 * scale))
     for weight in model.trainable_weights:
         # Positive offsets keep rectified units alive.
         values = rng.normal(scale=scale, size=weight.shape)
@@ -81,23 +92,53 @@ def _training(function: Function, args: list[Any], extra: None) -> Any:
             keras.layers.Rescaling(1.0),
         ]
     )
+    _make_fit_cheap(model)
     history = function(model, args[1], args[2], epochs)
     is_history = isinstance(history, keras.callbacks.History) and "loss" in history.history
     return {
         "output": np.asarray(model(x)),
         "table": np.asarray(lookup.weights[0]),
         "trainable": len(lookup.trainable_weights),
+        "returned": history is not None,
         "epochs": history.params["epochs"] if is_history else None,
         "penalty": _penalty(model, classes),
     }
 
 
+def _make_fit_cheap(model: Any) -> None:
+    """Keep the steps that `model.fit` takes, and drop the set-up that only pays in a long run."""
+    import tensorflow as tf
+
+    fit = model.fit
+
+    def cheap_fit(*args: Any, **options: Any) -> Any:
+        given = inspect.signature(fit).bind(*args, **options).arguments | {"verbose": 0}
+        x, y = given.get("x"), given.get("y")
+        if (
+            given.keys() <= {"x", "y", "batch_size", "epochs", "verbose", "callbacks", "shuffle"}
+            and isinstance(x, np.ndarray)
+            and isinstance(y, np.ndarray)
+            and len(x) == len(y) <= (given.get("batch_size") or 32)
+        ):
+            # One batch needs no shuffling pipeline, which Keras would optimise anew each epoch.
+            bare = tf.data.Options()
+            bare.autotune.enabled = False
+            bare.experimental_optimization.apply_default_optimizations = False
+            batch = tf.data.Dataset.from_tensors((x, y)).with_options(bare)
+            given |= {"x": batch, "y": None, "batch_size": None, "shuffle": False}
+        model.run_eagerly = True
+        return fit(**given)
+
+    # Keras's attribute hooks would track the function as part of the model.
+    vars(model)["fit"] = cheap_fit
+
+
 def _penalty(model: Any, classes: int) -> float:
-    """Return the model's own loss for giving the true class a probability of one in a million."""
+    """Return the model's own loss for giving the true class a probability of 1 in 1,000."""
     from ..deep import keras
 
-    prediction = np.full((1, classes), 1e-6, dtype="float32")
-    prediction[0, 1] = 1 - 1e-6 * (classes - 1)
+    prediction = np.full((1, classes), 1e-3, dtype="float32")
+    prediction[0, 1] = 1 - 1e-3 * (classes - 1)
     for truth in (np.zeros(1, dtype="int32"), np.eye(classes, dtype="float32")[:1]):
         try:
             y, y_pred = map(keras.ops.convert_to_tensor, (truth, prediction))

@@ -1,11 +1,13 @@
 """Call a student's function and report what it did. This runs in the student's kernel."""
 
+import dis
 import inspect
 import io
+import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import AbstractContextManager, nullcontext, redirect_stderr, redirect_stdout
 from types import CodeType
 from typing import Any
 
@@ -25,14 +27,20 @@ class _Excerpt(io.StringIO):
         return len(text)
 
 
-def observe(function: Callable[..., Any], kind: Kind, args: list[Plain], extra: Plain) -> Outcome:
+def _displays_hidden() -> AbstractContextManager[Any]:
+    if "IPython" not in sys.modules:
+        return nullcontext()
     from IPython.utils.capture import capture_output
 
+    return capture_output(stdout=False, stderr=False, display=True)
+
+
+def observe(function: Callable[..., Any], kind: Kind, args: list[Plain], extra: Plain) -> Outcome:
     values = plain.decode(args)
     printed = _Excerpt()
     try:
         with (
-            capture_output(stdout=False, stderr=False, display=True),
+            _displays_hidden(),
             redirect_stdout(printed),
             redirect_stderr(_Excerpt()),
             warnings.catch_warnings(action="ignore"),
@@ -45,8 +53,14 @@ def observe(function: Callable[..., Any], kind: Kind, args: list[Plain], extra: 
             value = plain.encode(result)
     except (Exception, SystemExit) as error:
         return failure(error, getattr(function, "__globals__", {}), printed.getvalue())
-    changed = [place for place, arg in enumerate(args) if plain.encode(values[place]) != arg]
+    changed = [place for place, arg in enumerate(args) if _changed(values[place], arg)]
     return Outcome(value, changed=changed, printed=printed.getvalue())
+
+
+def _changed(value: object, before: Plain) -> bool:
+    if plain.encode(value) != before:
+        return True
+    return isinstance(value, Vectors) and value.index != plain.decode(before).index
 
 
 def failure(error: BaseException, namespace: dict[str, Any], printed: str = "") -> Outcome:
@@ -69,13 +83,15 @@ def take_notes(function: Callable[..., Any]) -> Notes:
     """Follow `function` through the notebook's own functions and note what they mention."""
     namespace = getattr(function, "__globals__", {})
     waiting, calls, numbers, stores = [function], [], set(), set()
+    vocabularies = [value for value in list(namespace.values()) if isinstance(value, Vectors)]
+    shared = {id(part) for each in vocabularies for part in (each, *vars(each).values())}
     while waiting:
         for code in _code_objects(getattr(waiting.pop(), "__code__", None)):
             numbers.update(_integers(code.co_consts))
-            for name in code.co_names:
+            for name in _globals_read(code):
                 value = namespace.get(name)
                 numbers.update(_integers(value))
-                if isinstance(value, Vectors):
+                if id(value) in shared:
                     stores.add(name)
                 if (
                     inspect.isfunction(value)
@@ -92,6 +108,11 @@ def _code_objects(code: object) -> Iterator[CodeType]:
         yield code
         for constant in code.co_consts:
             yield from _code_objects(constant)
+
+
+def _globals_read(code: CodeType) -> list[str]:
+    """Unlike `co_names`, this leaves out attributes: `x.size` does not read a global `size`."""
+    return [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
 
 
 def _integers(value: object) -> Iterator[int]:

@@ -1,6 +1,7 @@
 """Values as size-limited JSON data: the only form in which they leave a student's kernel."""
 
 from collections.abc import Set
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -39,8 +40,10 @@ def encode(value: object) -> Plain:
 
     def walk(item: Any, depth: int) -> Plain:
         spend(1, depth)
-        if isinstance(item, np.generic):
-            item = float(item) if isinstance(item, np.floating) else item.item()
+        if isinstance(item, np.floating | Fraction):
+            item = float(item)
+        elif isinstance(item, np.generic):
+            item = item.item()
         if isinstance(item, str):
             return item[:_MAX_TEXT]
         if isinstance(item, int) and abs(item) >= 2**63:
@@ -60,6 +63,8 @@ def encode(value: object) -> Plain:
         if hasattr(item, "__array__") and not isinstance(item, type):
             array = np.asarray(item)
             spend(array.size, depth)
+            # `np.linalg.eig` may give real vectors a complex type.
+            array = np.real_if_close(array)
             kind = array.dtype.kind.replace("u", "i")
             if kind not in _DTYPES:
                 return walk(array.tolist(), depth + 1)

@@ -12,7 +12,11 @@ from .draw import UNKNOWN, Rng, numbers, size, unit
 
 
 def _cosine_similarity(rng: Rng) -> Iterator[Case]:
-    u, v = numbers(rng, 3), 3 * numbers(rng, 3)
+    # Not so short that a customary 1e-8 in the denominator would decide the mark.
+    u, v = draw.until(
+        lambda: (numbers(rng, 3), 3 * numbers(rng, 3)),
+        lambda drawn: min(map(np.linalg.norm, (drawn[0], drawn[0] + drawn[1] / 5))) > 1,
+    )
     yield Case("vectors of different lengths", (u, v))
     yield Case("more dimensions", tuple(numbers(rng, 2, size(rng, 6, 9))))
     yield Case("opposite directions", (u, -2 * u))

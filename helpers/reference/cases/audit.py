@@ -53,6 +53,17 @@ def _weat_cases(rng: Rng) -> Iterator[Case]:
     yield Case("each list has an unknown word", (*padded, vectors), edge=True)
 
 
+def _weat_p_value(rng: Rng) -> Iterator[Case]:
+    yield from _weat_cases(rng)
+    for about, gap in [("exactly", 0.0), ("within the tolerance", 1.75e-13)]:
+        # Words along the axes: at any precision, the tie is either exact or well within 1e-12.
+        words = draw.words(rng, 6)
+        rows = np.array([[1, 0], [0, 1], [-gap, 1], [-1, 0], [1, 0], [-1, 0]])
+        lists = words[:2], words[2:4], words[4:5], words[5:]
+        vectors = Vectors(words, rows * rng.choice([1, 2, 4], (6, 1)))
+        yield Case(f"another split ties with the observed one, {about}", (*lists, vectors), True)
+
+
 def _neighbour_bias(rng: Rng) -> Iterator[Case]:
     def neighbourhood(count: int, d: int) -> tuple[Vectors, list[str]]:
         vectors = draw.until(
@@ -115,7 +126,7 @@ EXERCISES = [
     Exercise(
         "weat_p_value",
         Case("two words against two", _TEST),
-        _weat_cases,
+        _weat_p_value,
         [
             "s(w) does not depend on the split, so compute it once for each word.",
             "`combinations` lists every way to choose the first group; the rest is the second.",

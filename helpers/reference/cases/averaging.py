@@ -37,7 +37,7 @@ def _softmax(rng: Rng) -> Iterator[Case]:
     steps = rng.permutation(3).astype(float)
     yield Case("very large scores", (steps + size(rng, 1000, 2000),), edge=True)
     yield Case("very negative scores", (steps - size(rng, 1000, 2000),), edge=True)
-    yield Case("scores far apart", (1000 * steps,), edge=True)
+    yield Case("scores far apart", (1e6 * steps,), edge=True)
     yield Case("rows of very different sizes", (steps + [[2000], [-2000]],), edge=True)
 
 

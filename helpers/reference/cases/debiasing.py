@@ -38,9 +38,13 @@ def _bias_direction(rng: Rng) -> Iterator[Case]:
 
 
 def _bias_subspace(rng: Rng) -> Iterator[Case]:
-    yield Case("the strongest direction", (*_pairs(rng, 3, 3), 1))
-    yield Case("two directions", (*_pairs(rng, 4, size(rng, 5, 7)), 2))
-    yield Case("more dimensions than words", (*_pairs(rng, 4, size(rng, 9, 10)), 3))
+    for about, count, d, k in [
+        ("the strongest direction", 3, 3, 1),
+        ("two directions", 4, size(rng, 5, 7), 2),
+        ("more dimensions than words", 4, size(rng, 9, 10), 3),
+    ]:
+        # `extra` is how many rows an answer may stack: two for each pair, or one.
+        yield Case(about, (*_pairs(rng, count, d), k), extra=[2 * count, count])
 
 
 def _shapes(rng: Rng) -> Iterator[tuple[str, Array, Array]]:
@@ -101,15 +105,21 @@ def _equalize(rng: Rng) -> Iterator[Case]:
         yield Case(about, (a, b, _X_AXIS), edge=True, expected=expected)
 
 
-def _planted(rng: Rng, d: int) -> tuple[list[str], Vectors, set[str]]:
-    """Plant a cluster of seeds, and inside it a few unlisted words that no line can cut out."""
+def _planted(rng: Rng, d: int, short: bool = False) -> tuple[list[str], Vectors, set[str]]:
+    """Plant a cluster of seeds, and inside it a few unlisted words that no line can cut out.
+
+    `short` shrinks the unlisted words, which then lie among the seeds only at unit length.
+    """
     seeds, unlisted, rest = size(rng, 36, 44), size(rng, 3, 4), size(rng, 70, 80)
     axis = draw.basis(rng, 1, d)[0]
     cluster = unit(axis + 0.12 * rng.normal(size=(seeds, d)))
     inside = unit(cluster.mean(axis=0) + 0.01 * rng.normal(size=(unlisted, d)))
     others = unit(0.5 * unit(rng.normal(size=(rest, d))) - axis)
     rows = np.vstack([cluster, inside, others])
-    rows = np.round(rows * rng.uniform(0.7, 3, (len(rows), 1)), 2)
+    lengths = rng.uniform(0.7, 3, (len(rows), 1))
+    if short:
+        lengths[seeds : seeds + unlisted] = 0.05
+    rows = np.round(rows * lengths, 4 if short else 2)
     words, order = draw.words(rng, len(rows)), rng.permutation(len(rows))
     vectors = Vectors([words[row] for row in order], rows[order])
     return words[:seeds], vectors, set(words[: seeds + unlisted])
@@ -118,6 +128,8 @@ def _planted(rng: Rng, d: int) -> tuple[list[str], Vectors, set[str]]:
 def _find_definitional(rng: Rng) -> Iterator[Case]:
     seeds, vectors, planted = _planted(rng, size(rng, 4, 7))
     yield Case("a few unlisted words lie among the seeds", (seeds, vectors), expected=planted)
+    seeds, vectors, planted = _planted(rng, 8, short=True)
+    yield Case("some words have very short vectors", (seeds, vectors), expected=planted)
     seeds, vectors, planted = _planted(rng, 3)
     stray = next(word for word in vectors.words if word not in planted)
     args = ([*seeds, stray], vectors)
@@ -167,7 +179,7 @@ EXERCISES = [
     ),
     Exercise(
         "bias_subspace",
-        Case("one pair", (_PAIR, _PEOPLE, 1)),
+        Case("one pair", (_PAIR, _PEOPLE, 1), extra=[2, 1]),
         _bias_subspace,
         [
             "Build a matrix with two rows for each pair. Then one library call does the rest.",

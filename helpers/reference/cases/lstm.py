@@ -42,17 +42,23 @@ def _build_lstm(rng: Rng) -> Iterator[Case]:
         ("a small model", 4, 3, size(rng, 6, 7), 3),
         ("a model of other sizes", size(rng, 5, 9), 4, size(rng, 9, 12), size(rng, 6, 7)),
     ]:
-        reviews = np.array([rng.permutation(words)[:3] + 1 for _ in range(8)])
+        reviews = np.array([rng.permutation(words)[:2] + 1 for _ in range(8)])
         yield Case(about, (numbers(rng, words, d), units, classes), extra=reviews)
 
 
 def _train_lstm(rng: Rng) -> Iterator[Case]:
-    classes = size(rng, 3, 4)
-    words = rng.permutation(classes) + 1
-    labels = np.resize(rng.permutation(classes), 60)
-    x = np.array([np.roll(words, label) for label in labels])
     model = "a tiny untrained model with frozen embeddings"
-    yield Case("only word order tells the classes apart", (model, x, labels, size(rng, 2, 4)))
+    for about, classes, epochs in zip(
+        ["only word order tells the classes apart", "other numbers of classes and epochs"],
+        (3, 4),
+        rng.permutation([2, 3]).tolist(),
+        strict=True,
+    ):
+        words = rng.permutation(classes) + 1
+        # One batch at Keras's default size, with every class in any usual training split.
+        labels = np.resize(rng.permutation(classes), 32)
+        x = np.array([np.roll(words, label) for label in labels])
+        yield Case(about, (model, x, labels, epochs))
 
 
 _MENU = Vectors(["not", "good", "bad"], [[1.0, 0.0], [0.0, 1.0], [0.0, -1.0]])

@@ -79,23 +79,28 @@ MISTAKES = {
         ),
     ],
     "swap_words": [
-        *(
-            Mistake(
-                "one direction only",
-                "Only one word of each pair is replaced. The swap goes both ways.",
-                {dropped: ""},
-            )
-            for dropped in [" | {second: first for first, second in pairs}", "dict(pairs) | "]
+        Mistake(
+            "one direction only",
+            "Only the first word of each pair is replaced. The swap goes both ways.",
+            {" | {second: first for first, second in pairs}": ""},
         ),
+        # Replacing only second words gives these very outputs, so the message names both causes.
         Mistake(
             "swaps and swaps back",
-            "A word is swapped and then swapped back, so only one direction survives. Decide each "
-            "token once, from the original list.",
+            "The first word of each pair comes out unchanged. Either it is swapped and then "
+            "swapped back, or that direction is missing. Decide each token once, from the "
+            "original list.",
             {
                 _SWAP: "for old, new in partner.items():\n"
                 "        tokens = [new if token == old else token for token in tokens]\n"
                 "    return tokens"
             },
+        ),
+        Mistake(
+            "swaps and swaps back",
+            "Every token comes out unchanged. Is each word swapped and then swapped back, or is "
+            "the swap never stored?",
+            {"partner.get(token, token)": "partner.get(partner.get(token), token)"},
         ),
     ],
 }

@@ -183,6 +183,11 @@ MISTAKES = {
             {"range(epochs)": "range(1, epochs)"},
         ),
         Mistake(
+            "one epoch too many",
+            "It takes one step too many. How many numbers does your `range` give?",
+            {"range(epochs)": "range(epochs + 1)"},
+        ),
+        Mistake(
             "random start",
             "Even after 0 epochs the weights are not zero. Deep networks need a random start, but "
             "this model does not, and the exercise starts from zeros.",

@@ -12,6 +12,14 @@ _ELEMENT_WISE = (
 )
 _FIRST_ROW = "Only the first row of `basis` is used. The subspace may have several directions."
 _NORM = "np.linalg.norm(offset)"
+# Any linear classifier makes the same slips, and importing scikit-learn would slow a check down.
+_LEAST_SQUARES = {
+    "from sklearn.linear_model import LogisticRegression": "",
+    'LogisticRegression(C=10, class_weight="balanced").fit(unit, is_seed)': (
+        "np.linalg.lstsq(np.c_[unit, np.ones(len(unit))], is_seed - 0.5)[0]"
+    ),
+    "classifier.predict(unit)": "unit @ classifier[:-1] + classifier[-1] > 0",
+}
 
 MISTAKES = {
     "bias_direction": [
@@ -59,6 +67,7 @@ MISTAKES = {
                 "Those are left singular vectors, with one entry for each word. Directions in the "
                 "embedding space have d entries.",
                 {"_, _, directions =": "directions, _, _ =", "directions[:k]": taken, **full},
+                telltale="left singular",
             )
             for taken, full in [
                 ("directions[:, :k].T", {}),
@@ -164,19 +173,25 @@ MISTAKES = {
             "returns the seeds only",
             "Only the seeds come back. Ask the classifier about every word: the ones that it "
             "'wrongly' calls seeds are the point.",
-            {"np.flatnonzero(chosen)": "[]"},
+            _LEAST_SQUARES | {"np.flatnonzero(chosen)": "[]"},
         ),
         Mistake(
             "returns everything",
             "Every word comes back. Keep only those that the classifier puts with the seeds.",
-            {"np.flatnonzero(chosen)": "range(len(chosen))"},
+            _LEAST_SQUARES | {"np.flatnonzero(chosen)": "range(len(chosen))"},
+        ),
+        Mistake(
+            "words not normalised",
+            "Words with short vectors are missed. Length says little about meaning, so let the "
+            "classifier see every word at unit length.",
+            _LEAST_SQUARES | {" / np.linalg.norm(vectors.matrix, axis=1, keepdims=True)": ""},
         ),
         *(
             Mistake(
                 "labels inverted",
                 "Those are the words that the classifier puts on the other side from the seeds. "
                 "Which label did you give the seeds?",
-                {"(chosen)": "(~chosen)", **seeds},
+                _LEAST_SQUARES | {"(chosen)": "(~chosen)", **seeds},
             )
             for seeds in [{}, {"set(seed_words) | ": ""}]
         ),

@@ -151,14 +151,14 @@ MISTAKES = {
         ),
         Mistake(
             "treats probabilities as logits",
-            "The loss barely punishes a confident wrong answer. It should be cross-entropy, and "
-            "the model gives probabilities, not logits.",
+            "The loss takes the model's outputs for logits, but they are already probabilities, "
+            "so it barely punishes a confident wrong answer.",
             {
                 '"sparse_categorical_crossentropy"': (
                     "keras.losses.SparseCategoricalCrossentropy(from_logits=True)"
                 )
             },
-            telltale="loss",
+            telltale="logits",
         ),
         Mistake(
             "unfreezes the embeddings",
