@@ -3,7 +3,6 @@
 Exits non-zero if a solution disagrees with its peer or misses its target.
 """
 
-import argparse
 import io
 import statistics
 import sys
@@ -35,6 +34,7 @@ class Race:
     peer: str
     theirs: Callable[[], Any]
     target: int
+    repeats: int
 
 
 def analogies(vectors: Vectors, keyed: KeyedVectors) -> Race:
@@ -52,6 +52,7 @@ def analogies(vectors: Vectors, keyed: KeyedVectors) -> Race:
         "gensim `evaluate_word_analogies`",
         lambda: keyed.evaluate_word_analogies(path)[0],
         target=10,
+        repeats=1,  # gensim takes most of a minute
     )
 
 
@@ -69,6 +70,7 @@ def debiasing(vectors: Vectors, keyed: KeyedVectors) -> Race:
         "WEFE `HardDebias.transform`",
         lambda: peer.transform(model, ignore=spared).wv.vectors,
         target=5,
+        repeats=9,
     )
 
 
@@ -79,10 +81,10 @@ def timed(function: Callable[[], Any]) -> tuple[float, Any]:
         return time.perf_counter() - start, result
 
 
-def report(race: Race, repeats: int) -> bool:
+def report(race: Race) -> bool:
     """Print the race's row, and say whether it met its target with the same result."""
     our_times, their_times = [], []
-    for _ in range(repeats):
+    for _ in range(race.repeats):
         seconds, ours = timed(race.ours)
         our_times.append(seconds)
         seconds, theirs = timed(race.theirs)
@@ -90,7 +92,7 @@ def report(race: Race, repeats: int) -> bool:
     our_time, their_time = statistics.median(our_times), statistics.median(their_times)
     difference = float(np.max(np.abs(ours - theirs)))
     print(
-        f"| {race.task} | {our_time:.3f} | {race.peer} | {their_time:.3f} "
+        f"| {race.task} | {race.repeats} | {our_time:.3f} | {race.peer} | {their_time:.3f} "
         f"| {their_time / our_time:.1f}x | {race.target}x | {difference:.1g} |",
         flush=True,
     )
@@ -98,17 +100,16 @@ def report(race: Race, repeats: int) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=3)
-    repeats = parser.parse_args().repeats
     vectors = load_vectors()
     keyed = KeyedVectors(vectors.matrix.shape[1])
     keyed.add_vectors(vectors.words, vectors.matrix.copy())
 
-    print(f"{len(vectors):,} x {vectors.matrix.shape[1]} vectors, median of {repeats}.\n")
-    print("| Reference | Seconds | Peer | Seconds | Speed-up | Target | Largest difference |")
-    print("|---|--:|---|--:|--:|--:|--:|")
-    met = [report(race(vectors, keyed), repeats) for race in (debiasing, analogies)]
+    print(f"{len(vectors):,} x {vectors.matrix.shape[1]} vectors. Times are medians.\n")
+    print(
+        "| Reference | Runs | Seconds | Peer | Seconds | Speed-up | Target | Largest difference |"
+    )
+    print("|---|--:|--:|---|--:|--:|--:|--:|")
+    met = [report(race(vectors, keyed)) for race in (debiasing, analogies)]
     sys.exit(0 if all(met) else "A solution missed its target or disagreed with its peer.")
 
 
