@@ -141,7 +141,8 @@ def scorecard(measures: BeforeAndAfter) -> None:
     title = f"From {min(left.values()):.0%} to {max(left.values()):.0%} of the bias is left"
     figure, axes = canvas(f"{title}, depending on the measure", (7.5, 1.2 + 0.36 * len(left)))
     bars = axes.barh(list(left), list(left.values()), color=GREEN)
-    axes.bar_label(bars, ["{:z.2f} → {:z.2f}".format(*measures[name]) for name in left], padding=4)
+    labels = [" → ".join(format(value, "z.2f") for value in measures[name]) for name in left]
+    axes.bar_label(bars, labels, padding=4)
     axes.invert_yaxis()
     axes.set_xlim(0, 1.3 * max(0.9, *left.values()))
     axes.set_xlabel("debiased, as a share of the value as learned")
