@@ -28,18 +28,19 @@ CELL = {
     "outputs": [],
     "source": ["x" * 70 + "\n"] * 16,
 }
+CONFIG = "from embedlab.grading.config import configure\nconfigure(get_config())\n"
 STOCK = "stock `nbgrader export`"
 EXPORT = ["nbgrader", "export", "--log-level=ERROR"]
 COMMANDS = {
-    STOCK: [*EXPORT, "--to=stock.csv"],
-    "`nbgrader export`, `Csv`": [*EXPORT, "--exporter=embedlab.grading.export.Csv"],
     "`embedlab report`": ["embedlab", "report"],
+    "`nbgrader export`": EXPORT,
+    STOCK: [*EXPORT, "--exporter=nbgrader.plugins.CsvExportPlugin", "--to=stock.csv"],
 }
 
 
 def make_course(root: Path, students: int, assignments: int) -> None:
     """Insert rows in bulk, since nbgrader's own methods would take minutes."""
-    (root / "nbgrader_config.py").touch()
+    (root / "nbgrader_config.py").write_text(CONFIG)
     rng = random.Random(0)
     rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
 

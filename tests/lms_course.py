@@ -18,7 +18,7 @@ from embedlab.grading.record import Record
 DUE = "2027-03-01 12:00:00"
 NOTEBOOKS = {"01_sums": "sums", "02_lists": "lists"}
 POINTS = {"test_add": 4, "test_mean": 4, "written_why": 2}
-CONFIG = 'c = get_config()\nc.ExportApp.plugin_class = "embedlab.grading.export.Csv"\n'
+CONFIG = "from embedlab.grading.config import configure\nc = get_config()\nconfigure(c)\n"
 
 
 @cache
