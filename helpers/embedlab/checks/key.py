@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 
+from ..digests import digest, digest_code
 from . import plain
 from .keras_probes import PROBES
 from .model import Case, Exam, Exercise, Mistake, Outcome, Quiz, Slip, Trial
@@ -39,7 +40,9 @@ _QUIZ_SOURCE = '''def {name}() -> str:
 class Key:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._package = "_embedlab_key_" + hashlib.sha256(bytes(folder)).hexdigest()[:12]
+        self.digest = digest_code(folder)
+        # Formgrader's server outlives edits to the key, so each version is its own package.
+        self._package = "_embedlab_key_" + digest([str(folder), self.digest])
         if self._package not in sys.modules:
             spec = importlib.util.spec_from_file_location(self._package, folder / "__init__.py")
             assert spec is not None

@@ -102,7 +102,9 @@ def needs(*names: str) -> None:
             continue
         verdict = _verdict(name, namespace, None)
         if verdict.share == 0:
-            state = "is not written yet" if verdict.status == "not attempted" else "is not right yet"
+            state = (
+                "is not written yet" if verdict.status == "not attempted" else "is not right yet"
+            )
             raise NotFinished(
                 f"This cell needs {name}, which {state}. "
                 f"Go back to its exercise, run that cell and check({name}), then come back."

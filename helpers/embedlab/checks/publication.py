@@ -14,7 +14,7 @@ from typing import Any
 from .model import Exam, Outcome, Slip, Trial
 
 PACKAGED = Path(__file__).parent / "published"
-SIDECAR = "embedlab_checks.json"
+SIDECAR = ".checks.json"
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,8 @@ def _read(path: Path, modified: int) -> Publication:
 
 def publications(folder: Path) -> Iterator[Publication]:
     """Yield what is published for notebooks in `folder`, the course's own first."""
-    for path in [folder / SIDECAR, *sorted(PACKAGED.glob("*.json"))]:
-        if path.exists():
+    # The instructor's notebooks in source/ and solutions/ go by what was released.
+    released = folder.parent.parent / "release" / folder.name
+    for place, pattern in (folder, f"*{SIDECAR}"), (released, f"*{SIDECAR}"), (PACKAGED, "*.json"):
+        for path in sorted(place.glob(pattern)):
             yield _read(path, path.stat().st_mtime_ns)

@@ -13,7 +13,8 @@ MAX_FILES = 2_000
 MAX_NOTEBOOKS = 30
 MAX_SUPPORT_BYTES = 20_000_000
 
-IGNORED = (".*", "__MACOSX", "__pycache__", "site-packages")
+OLD_COPIES = "old_copies"
+IGNORED = (".*", "__MACOSX", "__pycache__", "site-packages", OLD_COPIES)
 
 
 def list_files(folder: Path, ignore: Collection[str] = ()) -> list[Path]:
@@ -42,7 +43,8 @@ def support_files(folder: Path, files: Iterable[Path]) -> dict[str, bytes]:
     """Return the files that a notebook may import or open, code first, up to a size limit."""
     room = MAX_SUPPORT_BYTES
     found = {}
-    for path in sorted(files, key=lambda path: (path.suffix != ".py", path.stat().st_size)):
+    near = [path for path in files if path.is_relative_to(folder)]
+    for path in sorted(near, key=lambda path: (path.suffix != ".py", path.stat().st_size)):
         is_ours = ".ipynb" in path.name.lower() or path.name.endswith(".checks.json")
         if not is_ours and os.access(path, os.R_OK) and (room := room - path.stat().st_size) >= 0:
             found[path.relative_to(folder).as_posix()] = path.read_bytes()
@@ -51,7 +53,7 @@ def support_files(folder: Path, files: Iterable[Path]) -> dict[str, bytes]:
 
 def choose(
     expected: Path, files: Sequence[Path], blank: Sequence[Slot], exercises: Collection[str]
-) -> Rebuilt:
+) -> tuple[Path, Rebuilt]:
     """Rebuild the copy of the `expected` notebook that has the most work in it.
 
     If there is none, the result is not `recognised`, and its flags say why.
@@ -62,7 +64,9 @@ def choose(
 
     notebooks = sorted(filter(is_notebook, files), key=lambda path: path != expected)
     if len(notebooks) > MAX_NOTEBOOKS:
-        return Rebuilt(flags=[f"There are more than {MAX_NOTEBOOKS} notebooks to choose from."])
+        return expected, Rebuilt(
+            flags=[f"There are more than {MAX_NOTEBOOKS} notebooks to choose from."]
+        )
     copies: dict[Path, Rebuilt] = {}
     unreadable, others = [], []
     for path in notebooks:
@@ -80,11 +84,11 @@ def choose(
     if not copies:
         held = ", ".join(label(path) for path in files[:5])
         nothing = f"No notebook was handed in{f', only {held}' if held else ''}."
-        return Rebuilt(flags=unreadable + others or [nothing])
+        return expected, Rebuilt(flags=unreadable + others or [nothing])
     best = max(copies, key=lambda path: (copies[path].attempts, path == expected, path.stem))
     chosen = copies.pop(best)
     if unreadable and not chosen.attempts:
-        return Rebuilt(flags=[*unreadable, f"{label(best)} has no answers in it."])
+        return expected, Rebuilt(flags=[*unreadable, f"{label(best)} has no answers in it."])
     chosen.flags += unreadable
     texts = [slot.cell.source for slot in chosen.slots]
     if rest := [path for path, c in copies.items() if [s.cell.source for s in c.slots] != texts]:
@@ -94,4 +98,4 @@ def choose(
         )
     elif best != expected:
         chosen.flags.append(f"{label(best)} was graded, as there is no usable {expected.name}.")
-    return chosen
+    return best, chosen

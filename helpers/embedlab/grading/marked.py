@@ -20,7 +20,9 @@ def marked_notebook(paper: Paper, script: Script) -> dict[str, Any]:
     cells = [_cell(paper, script, number, slot) for number, slot in enumerate(script.slots)]
     if script.flags:
         title = "Not graded" if script.state == "attention" else "Graded, with a flag"
-        cells.insert(0, _markdown("embedlab-flags", f"**{title}**\n\n" + _inert("\n".join(script.flags))))
+        cells.insert(
+            0, _markdown("embedlab-flags", f"**{title}**\n\n" + _inert("\n".join(script.flags)))
+        )
     return paper.notebook | {"cells": cells}
 
 

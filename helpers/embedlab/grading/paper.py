@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..checks.model import Exam, Verdict
-from .finding import choose
+from .finding import choose, support_files
 from .job import Inputs, Job, Limits, Report
 from .plan import full_run, plan
 from .rebuild import Slot, blank_slots
@@ -48,7 +48,11 @@ class Paper:
     @cached_property
     def points(self) -> dict[str, float]:
         """Return the points of each test cell, by the name of its exercise or its own."""
-        marks = [s.original["metadata"]["nbgrader"] for s in self.blank if s.role == "test" and s.original]
+        marks = [
+            s.original["metadata"]["nbgrader"]
+            for s in self.blank
+            if s.role == "test" and s.original
+        ]
         return {self.tested_by(each["grade_id"]): float(each["points"]) for each in marks}
 
     @cached_property
@@ -70,11 +74,12 @@ class Paper:
         self,
         expected: Path,
         files: Sequence[Path],
-        support: dict[str, bytes],
         limits: Limits,
+        given: dict[str, bytes],
         demos: bool = False,
     ) -> Script:
-        rebuilt = choose(expected, files, self.blank, self.exams)
+        """`given` are the instructor's files, which replace a student's of the same name."""
+        path, rebuilt = choose(expected, files, self.blank, self.exams)
         if not rebuilt.recognised:
             return Script(self.blank, rebuilt.flags)
         slots = rebuilt.slots
@@ -87,12 +92,17 @@ class Paper:
         ]
         passes = planned.passes + ([full_run(slots, self.exams)] if demos else [])
         own = imported([slot for slot in slots if slot.role in ("answer", "own")])
-        return Script(slots, flags, Job(passes, self._inputs, preload(self.blank), own, support, limits))
+        # The notebook ran in its own folder, which need not be the top one.
+        support = support_files(expected.parent, files) | support_files(path.parent, files) | given
+        job = Job(passes, self._inputs, preload(self.blank), own, support, limits)
+        return Script(slots, flags, job)
 
     def finish(self, script: Script, report: Report, private: bool) -> None:
         script.report = report
         script.verdicts = verdicts(self.exams, script.slots, report, private)
-        script.verdicts |= {name: test_verdict(name, self.points[name], report) for name in self.tests}
+        script.verdicts |= {
+            name: test_verdict(name, self.points[name], report) for name in self.tests
+        }
         for name, attempts in report.attempts.items():
             if script.verdicts[name].share < 1:
                 stops = [attempt.stopped for attempt in attempts if attempt.stopped]

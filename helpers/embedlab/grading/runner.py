@@ -95,7 +95,9 @@ class _Runner:
     def _follow(self, session: Session, step: Step, exposed: bool) -> None:
         self._current, self._partial = step, []
         for _ in range(self._job.inputs[step.name].count if isinstance(step, Probe) else 1):
-            reply = session.receive(min(self._seconds(step), self._time_left - session.watchdog.spent))
+            reply = session.receive(
+                min(self._seconds(step), self._time_left - session.watchdog.spent)
+            )
             if "MemoryError" in replies.outcome(reply).error:
                 raise Stopped("memory")  # What it took may still be held.
             self._partial.append(reply)

@@ -1,0 +1,35 @@
+"""Find the course that came with this copy of embedlab. A student's download has none."""
+
+import shutil
+import site
+import sysconfig
+from pathlib import Path
+
+from ..checks.key import KEY_FOLDER, Key, key_above, study_key
+
+
+def shipped_course() -> Path | None:
+    package = Path(__file__).resolve().parents[1]
+    # A checkout comes first: installing it leaves a copy under share/ that soon falls behind.
+    places = [package.parents[1]]
+    for data in (sysconfig.get_path("data"), site.getuserbase(), package.parent):
+        if package.is_relative_to(Path(data).resolve()):
+            places.append(Path(data, "share", "embedlab"))
+    return next((place for place in places if (place / KEY_FOLDER / "cases").is_dir()), None)
+
+
+def nearest_key(folder: Path) -> Key | None:
+    """Return the key for self-study in `folder`: that of a course around it, or the shipped one."""
+    shipped = shipped_course()
+    return study_key() or key_above(folder.resolve()) or (shipped and Key(shipped / KEY_FOLDER))
+
+
+def copy_new(source: Path, target: Path) -> None:
+    """Copy what `target` lacks, as writable files even if the installation is read-only."""
+    if source.is_dir():
+        for child in source.iterdir():
+            if not child.name.startswith(".") and child.name != "__pycache__":
+                copy_new(child, target / child.name)
+    elif not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, target)

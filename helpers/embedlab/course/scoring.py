@@ -1,0 +1,81 @@
+"""Score a learner's saved notebooks on their own machine, the way that the grader would."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..checks.key import STUDY_SEED, Key
+from ..checks.publication import SIDECAR, Publication, publications
+from ..grading.finding import is_notebook, list_files
+from ..grading.job import Limits, Report
+from ..grading.paper import Paper, Script
+from ..grading.pool import LocalPool
+from ..grading.reading import Unreadable, read_cells
+from ..grading.rebuild import blank_slots, defined, rebuild
+
+
+@dataclass(frozen=True)
+class Work:
+    """The files in `home` that are a learner's copy of one notebook."""
+
+    published: Publication
+    home: Path
+    files: Sequence[Path]
+
+    @property
+    def expected(self) -> Path:
+        return self.home / f"{self.published.topic}.ipynb"
+
+
+def identify(path: Path) -> Publication | None:
+    """Return the notebook that `path` is a copy of: by its cells or, failing that, its name."""
+    known = list(publications(path.parent))
+    named = [p for p in known if p.topic in path.name.lower() or p.assignment in path.parts]
+    try:
+        cells = read_cells(path)
+    except Unreadable:
+        cells = []
+    for each in named + known:
+        if cells and rebuild(blank_slots(each.notebook), cells, each.exams).recognised:
+            return each
+    return next(iter(named), None)
+
+
+def works(path: Path) -> Iterator[Work | Path]:
+    """Yield the work in a file or a folder, and any notebook that is none of the course's."""
+    groups: dict[tuple[Path, str], tuple[Publication, list[Path]]] = {}
+    for file in [path] if path.is_file() else filter(is_notebook, list_files(path)):
+        if (published := identify(file)) is None:
+            yield file
+            continue
+        home = next((p for p in file.parents if p.name == published.assignment), file.parent)
+        groups.setdefault((home, published.topic), (published, []))[1].append(file)
+    for (home, _), (published, notebooks) in groups.items():
+        others = [file for file in list_files(home) if not is_notebook(file)]
+        yield Work(published, home, notebooks + others)
+
+
+def paper_for(work: Work, key: Key | None) -> Paper:
+    """With a key that knows this notebook, the hidden cases count too."""
+    published, topic = work.published, work.published.topic
+    exams = published.exams
+    # A course that changed the notebook hands out its own checks, which the shipped key lacks.
+    if key and work.home.joinpath(topic + SIDECAR).exists():
+        key = key if any(key.folder.parents[1].glob(f"release/*/{topic}{SIDECAR}")) else None
+    if key and exams.keys() <= key.entries(topic).keys():
+        exams = {name: key.exam(topic, name, STUDY_SEED) for name in exams}
+    return Paper(topic, published.notebook, exams)
+
+
+def score(work: Work, paper: Paper) -> Script:
+    limits = Limits()
+    script = paper.prepare(work.expected, work.files, limits, {})
+    if script.job is None:
+        return script
+    report = Report()
+    if any(slot.cell.is_code and defined(slot.cell.source, paper.exams) for slot in script.slots):
+        with closing(LocalPool(1, limits.memory_mb)) as pool:
+            report = pool.submit(script.job).result()
+    paper.finish(script, report, private=False)
+    return script

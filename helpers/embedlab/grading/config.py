@@ -1,0 +1,39 @@
+"""What `nbgrader_config.py` calls to plug embedlab into nbgrader, and the grader's settings."""
+
+from traitlets import Bool, Float, Int, Unicode
+from traitlets.config import Config, Configurable
+
+# nbgrader's own steps, less the one that starts a kernel to expand AUTOTEST comments.
+RELEASE_STEPS = [
+    f"nbgrader.preprocessors.{name}"
+    for name in (
+        *("IncludeHeaderFooter", "LockCells", "ClearSolutions", "ClearOutput"),
+        *("CheckCellMetadata", "ComputeChecksums", "SaveCells", "ClearHiddenTests"),
+        *("ClearMarkScheme", "ComputeChecksums", "CheckCellMetadata"),
+    )
+]
+
+
+def configure(c: Config) -> None:
+    c.CourseDirectory.solution_directory = "solutions"
+    c.Autograde.exporter_class = "embedlab.grading.hook.Grading"
+    c.GenerateFeedback.exporter_class = "embedlab.grading.hook.Feedback"
+    c.GenerateAssignment.preprocessors = [*RELEASE_STEPS, "embedlab.course.publish.Publish"]
+    c.GenerateSolution.preprocessors = [
+        "nbgrader.preprocessors.IncludeHeaderFooter",
+        "nbgrader.preprocessors.ClearHiddenTests",
+        "nbgrader.preprocessors.ClearMarkScheme",
+        "embedlab.course.solve.Solve",
+    ]
+    c.ExportApp.plugin_class = "embedlab.grading.export.Csv"
+    # `nbgrader validate` runs the demonstrations, and some of them train for over its 30 s.
+    c.Execute.timeout = 600
+
+
+class Grader(Configurable):
+    seconds = Float(7.0, min=0.1, help="Time for one call of an answer.").tag(config=True)
+    memory_mb = Int(2048, min=64, help="Memory for one submission.").tag(config=True)
+    workers = Int(0, min=0, help="Submissions at once; 0 fits the machine.").tag(config=True)
+    run_demos = Bool(False, help="Also run the demo cells, for their figures.").tag(config=True)
+    scheduler = Unicode("", help="The address of a Dask scheduler to use.").tag(config=True)
+    fork = Bool(True, help="Fork kernels from a warm process, on Linux.").tag(config=True)
