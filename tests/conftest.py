@@ -1,0 +1,28 @@
+import os
+import shutil
+
+import pytest
+from classroom import Course, run
+from filelock import FileLock
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    """Return a function that copies a course made once by `embedlab init`."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    template = shared / "template"
+    with FileLock(shared / "template.lock"):
+        if not (template / "gradebook.db").exists():
+            run("embedlab", "init", template, cwd=shared)
+
+    def copy():
+        root = tmp_path_factory.mktemp("course") / "my course [1]"
+        return Course(shutil.copytree(template, root))
+
+    return copy
+
+
+@pytest.fixture
+def course(new_course):
+    return new_course()
