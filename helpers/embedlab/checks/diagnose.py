@@ -1,5 +1,6 @@
 """Name the slip behind a failed exam."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ Earlier = Callable[[str], Verdict | None]
 """Gives the verdict on another function of the notebook, or None if it is not an exercise."""
 
 _NOTEBOOK_SIZES = {5, 50, 100, 300}
+_LARGEST_CASE = 12
 _SHAPES = {"shape", "width", "classes"}
 _SIZE_ERRORS = {"ValueError", "IndexError"}
 
@@ -103,7 +105,11 @@ def _known_slip(
             for place, (trial, _, known) in enumerate(rows)
             if trial.edge == edge and fault(exam.kind, trial, known)
         ]
-        needed = telling if edge else [i for i, row in enumerate(rows) if not row[0].edge]
+        if edge:
+            # An answer may guard against some of the edge cases that trip the slip.
+            needed = [place for place in telling if faults[place]]
+        else:
+            needed = [place for place, row in enumerate(rows) if not row[0].edge]
         has_value = any(same and not row[1].error for same, row in zip(agree, rows, strict=True))
         matches = shown in telling and all(agree[place] for place in needed) and has_value
         if matches and sum(agree) > best_score:
@@ -145,7 +151,7 @@ def _hard_coded(
     rows = list(zip(exam.trials, faults, strict=False))
     visible = [found for trial, found in rows if not trial.hidden]
     hidden = [bool(found) for trial, found in rows if trial.hidden and not trial.edge]
-    memorised = visible and not any(visible) and hidden and 2 * sum(hidden) >= len(hidden)
+    memorised = visible and not any(visible) and sum(hidden) >= max(2, len(hidden) / 2)
     constant = len(outcomes) > 2 and all(each.value == outcomes[0].value for each in outcomes)
     if memorised or (constant and faults[0] is None):
         return "hard-codes the visible answers", (
@@ -155,18 +161,26 @@ def _hard_coded(
     for number in notes.numbers:
         fits = [number in _sizes(plain.decode(trial.args)) for trial, _ in rows]
         passes = [fit for fit, (_, found) in zip(fits, rows, strict=True) if not found]
-        misfit = any(
-            found.property in _SHAPES | {"length"} or _SIZE_ERRORS & set(got.error)
+        misfits = [
+            got
             for fit, found, got in zip(fits, faults, outcomes, strict=False)
-            if found and not fit
-        )
+            if found
+            and not fit
+            and (found.property in _SHAPES | {"length"} or _SIZE_ERRORS & set(got.error))
+        ]
+        shows = number > _LARGEST_CASE and any(_shows(number, got) for got in misfits)
         only_then = number > 2 and passes and all(passes)
-        if misfit and (number in _NOTEBOOK_SIZES or only_then):
+        if misfits and (number in _NOTEBOOK_SIZES or only_then or shows):
             return "hard-codes a size", (
                 "A size seems to be written into the code as a number. Checks vary the dimension, "
                 "the vocabulary and the number of classes, so read sizes from the arguments."
             )
     return None
+
+
+def _shows(number: int, got: Outcome) -> bool:
+    in_shape = number in getattr(plain.decode(got.value), "shape", ())
+    return in_shape or str(number) in re.findall(r"\d+", got.message)
 
 
 def _sizes(args: list[Any]) -> Iterator[int]:

@@ -29,7 +29,8 @@ def _embedding(args: list[Any], seen: dict[str, Any]) -> Properties:
 
 def _classifier(args: list[Any], seen: dict[str, Any]) -> Properties:
     E, units, classes = args
-    yield "runs", "refused" not in seen, "The model cannot run on batches of indices of any length."
+    yield "any length", not seen.get("fixed length"), "The model does not accept every length."
+    yield "runs", "refused" not in seen, "The model cannot run on an (n, T) batch of indices."
     output = seen["output"]
     yield "one row each", output.ndim == 2, "The output is not one row for each review."
     yield "classes", output.shape[1] == classes, "The output is not `n_classes` wide."

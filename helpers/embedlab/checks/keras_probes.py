@@ -37,6 +37,7 @@ def _classifier(function: Function, args: list[Any], x: Any) -> Any:
     model = function(*args)
     if not isinstance(model, keras.Model):
         return _other(model)
+    _pass_masks_on(model)
     try:
         if not model.built:
             model(x)
@@ -54,7 +55,9 @@ def _classifier(function: Function, args: list[Any], x: Any) -> Any:
             if sharpest > 0.8:
                 break
     except Exception as error:
-        return {"refused": " ".join(str(error).split())}
+        lengths = [each.shape[1:2] for each in getattr(model, "inputs", None) or ()]
+        fixed = any(length != (None,) for length in lengths)
+        return {"refused": " ".join(str(error).split()), "fixed length": fixed}
     return {
         "output": output,
         "reversed": backwards,
@@ -63,6 +66,18 @@ def _classifier(function: Function, args: list[Any], x: Any) -> Any:
         "trainable": [list(weight.shape) for weight in model.trainable_weights],
         "frozen": [np.asarray(w) for w in model.non_trainable_weights if len(w.shape) == 2],
     }
+
+
+def _pass_masks_on(model: Any) -> None:
+    """Keras 3.16's recurrent layers drop the mask, against its documentation.
+
+    A second LSTM then reads the padding, which is no fault of the answer.
+    """
+    from ..deep import keras
+
+    for layer in model._flatten_layers():
+        if isinstance(layer, keras.layers.RNN | keras.layers.Bidirectional):
+            layer.supports_masking = True
 
 
 def _scatter(model: Any, scale: float) -> None:
@@ -113,12 +128,12 @@ def _make_fit_cheap(model: Any) -> None:
 
     def cheap_fit(*args: Any, **options: Any) -> Any:
         given = inspect.signature(fit).bind(*args, **options).arguments | {"verbose": 0}
-        x, y = given.get("x"), given.get("y")
+        x, y, size = given.get("x"), given.get("y"), given.get("batch_size") or 32
         if (
             given.keys() <= {"x", "y", "batch_size", "epochs", "verbose", "callbacks", "shuffle"}
             and isinstance(x, np.ndarray)
             and isinstance(y, np.ndarray)
-            and len(x) == len(y) <= (given.get("batch_size") or 32)
+            and len(x) == len(y) <= size
         ):
             # One batch needs no shuffling pipeline, which Keras would optimise anew each epoch.
             bare = tf.data.Options()
@@ -126,7 +141,8 @@ def _make_fit_cheap(model: Any) -> None:
             bare.experimental_optimization.apply_default_optimizations = False
             batch = tf.data.Dataset.from_tensors((x, y)).with_options(bare)
             given |= {"x": batch, "y": None, "batch_size": None, "shuffle": False}
-        model.run_eagerly = True
+        # Tracing a graph costs as much as about twenty eager steps.
+        model.run_eagerly = size >= 16
         return fit(**given)
 
     # Keras's attribute hooks would track the function as part of the model.

@@ -41,13 +41,15 @@ def _search(rng: Rng, count: int, d: int) -> tuple[Array, Vectors]:
     def clear(drawn: tuple[Array, Vectors]) -> bool:
         rows = unit(drawn[1].matrix)
         distinct = (rows @ rows.T - np.eye(count)).max() < 0.99
-        return distinct and draw.no_ties(rows @ unit(drawn[0]))
+        # Known slips rank by these two, and a tie would hide which slip it was.
+        slips = drawn[1].matrix @ drawn[0], np.linalg.norm(drawn[1].matrix - drawn[0], axis=1)
+        return distinct and all(map(draw.no_ties, (rows @ unit(drawn[0]), *slips)))
 
     return draw.until(lambda: (numbers(rng, d), draw.vocabulary(rng, count, d)), clear)
 
 
 def _analogy(rng: Rng, vectors: Vectors, unexcluded: int | None) -> tuple[list[str], str] | None:
-    """Find inputs, and their answer, on which lengths matter and nothing is tied.
+    """Find inputs, and their answer, on which a and the lengths matter and nothing is tied.
 
     If the inputs were not excluded, the one at `unexcluded` would win; with None, none would.
     """
@@ -59,21 +61,25 @@ def _analogy(rng: Rng, vectors: Vectors, unexcluded: int | None) -> tuple[list[s
         winner = scores.argmax()
         wanted = winner not in inputs if unexcluded is None else winner == inputs[unexcluded]
         clear = draw.no_ties(np.sort(scores)[-5:], 0.01)
-        scores[inputs] = raw[inputs] = -np.inf
-        if wanted and clear and scores.argmax() != raw.argmax():
+        without_a = rows @ rows[inputs[1:]].sum(axis=0)
+        scores[inputs] = raw[inputs] = without_a[inputs] = -np.inf
+        if wanted and clear and scores.argmax() not in (raw.argmax(), without_a.argmax()):
             return [vectors.words[row] for row in inputs], vectors.words[scores.argmax()]
     return None
 
 
 def _analogies(rng: Rng, count: int, d: int) -> tuple[Vectors, list[tuple[str, ...]]]:
-    """Return vectors with three answered questions: no input would win, b would, and c would."""
+    """Return vectors with three differently answered questions.
+
+    If inputs were allowed, none would win, b would, and c would.
+    """
 
     def make() -> tuple[Vectors, list[tuple[str, ...]]]:
         vectors = draw.vocabulary(rng, count, d)
         found = [_analogy(rng, vectors, place) for place in (None, 1, 2)]
         return vectors, [(*inputs, answer) for inputs, answer in filter(None, found)]
 
-    return draw.until(make, lambda drawn: len(drawn[1]) == 3)
+    return draw.until(make, lambda drawn: len({question[3] for question in drawn[1]}) == 3)
 
 
 def _complete_analogy(rng: Rng) -> Iterator[Case]:
@@ -105,6 +111,8 @@ def _analogy_accuracy(rng: Rng) -> Iterator[Case]:
         yield Case("some questions are answered wrongly", (wrong + right[:2], vectors))
         unknown = [(*right[1][:i], UNKNOWN[0], *right[1][i + 1 :]) for i in range(4)]
         yield Case("questions with an unknown word", (unknown + right + wrong, vectors))
+    every = [(*asked[:3], word) for asked in right for word in vectors.words]
+    yield Case("only one answer to a question is right", (every, vectors))
     *inputs, near = _near_a(rng)
     assert isinstance(near, Vectors)
     yield Case("a is closest, but is an input", ([(*inputs, near.words[3])], near))

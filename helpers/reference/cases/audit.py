@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from embedlab import Vectors
+from embedlab import Array, Vectors
 from embedlab.checks.model import Case, Exercise
 
 from . import draw
@@ -24,7 +24,7 @@ def _direct_bias(rng: Rng) -> Iterator[Case]:
 
 
 def _weat(rng: Rng, sizes: list[int], d: int, extreme: bool = False) -> Weat:
-    """Return four lists whose observed split is tied with no other, nor with any's negative."""
+    """Return four lists whose observed split is tied with no other."""
 
     def make() -> Weat:
         vectors = draw.vocabulary(rng, sum(sizes), d)
@@ -32,13 +32,21 @@ def _weat(rng: Rng, sizes: list[int], d: int, extreme: bool = False) -> Weat:
         X, Y, A, B = ([next(words) for _ in range(count)] for count in sizes)
         return X, Y, A, B, vectors
 
+    def rank(s: Array) -> tuple[int, float, int]:
+        sums = np.array([sum(first) for first in combinations(s, sizes[0])])
+        return np.count_nonzero(sums > sums[0]), np.abs(sums[1:] - sums[0]).min(), len(sums)
+
     def clear(drawn: Weat) -> bool:
         x, y, a, b = (unit(np.array([drawn[4][word] for word in words])) for words in drawn[:4])
-        s = np.vstack([x, y]) @ (a.mean(axis=0) - b.mean(axis=0))
-        sums = np.array([sum(first) for first in combinations(s, len(x))])
-        above = np.count_nonzero(sums > sums[0])
-        untied = np.abs(sums[1:] - sums[0]).min() > 5e-3 and s.std() > 0.1
-        return untied and (above == 0 if extreme else 0 < above < len(sums) - 1)
+        with_a, with_b = (np.vstack([x, y]) @ rows.mean(axis=0) for rows in (a, b))
+        above, gap, splits = rank(with_a - with_b)
+        if gap < 5e-3 or np.std(with_a - with_b) < 0.1:
+            return False
+        if extreme:
+            return above == 0
+        # A p-value moves in steps, and has to move when a sum takes the place of a mean.
+        summed = [len(a) * with_a - with_b, with_a - len(b) * with_b] if len(a) > len(b) else []
+        return 0 < above < splits - 1 and all(rank(s)[0] != above for s in summed)
 
     return draw.until(make, clear)
 
@@ -48,7 +56,7 @@ def _weat_cases(rng: Rng) -> Iterator[Case]:
     yield Case("lists of different sizes", _weat(rng, [2, 4, 3, 2], size(rng, 4, 6)))
     yield Case("X is the longer list", _weat(rng, [4, 3, 1, 2], size(rng, 2, 4)))
     yield Case("X and Y are completely apart", _weat(rng, [2, 3, 2, 2], 3, extreme=True))
-    *lists, vectors = _weat(rng, [3, 2, 2, 2], 3)
+    *lists, vectors = _weat(rng, [3, 3, 2, 2], 3)
     padded = [[UNKNOWN[place % 3] + "s" * place, *words] for place, words in enumerate(lists)]
     yield Case("each list has an unknown word", (*padded, vectors), edge=True)
 
@@ -65,16 +73,23 @@ def _weat_p_value(rng: Rng) -> Iterator[Case]:
 
 
 def _neighbour_bias(rng: Rng) -> Iterator[Case]:
-    def neighbourhood(count: int, d: int) -> tuple[Vectors, list[str]]:
-        vectors = draw.until(
-            lambda: draw.vocabulary(rng, count, d),
-            lambda drawn: draw.no_ties(unit(drawn.matrix) @ unit(drawn.matrix[1])),
-        )
+    def telling(vectors: Vectors) -> bool:
+        """Say whether the dot product, the distance and the row order all pick a wrong word."""
+        word, others = vectors.matrix[1], np.delete(vectors.matrix, 1, axis=0)
+        cosines = unit(others) @ unit(word)
+        second, first = np.argsort(cosines)[-2:]
+        wrong = (others @ word).argmax(), np.linalg.norm(others - word, axis=1).argmin()
+        clear = draw.no_ties(np.append(cosines, 1)) and cosines[second] > 0
+        return clear and first > second and first not in wrong
+
+    def neighbourhood(count: int, d: int, scale: float) -> tuple[Vectors, list[str]]:
+        drawn = draw.until(lambda: draw.vocabulary(rng, count, d), telling)
+        vectors = Vectors(drawn.words, drawn.matrix * scale)
         order = np.argsort(-unit(vectors.matrix) @ vectors.matrix[1])
         return vectors, [vectors.words[row] for row in order]
 
-    for count, d in [(6, 2), (size(rng, 10, 12), size(rng, 3, 6))]:
-        vectors, (word, *near) = neighbourhood(count, d)
+    for count, d, scale in [(6, 2, 1), (size(rng, 10, 12), size(rng, 3, 6), 0.05)]:
+        vectors, (word, *near) = neighbourhood(count, d, scale)
         k = size(rng, 2, count - 3)
         yield Case("the k-th neighbour counts", (word, set(near[k - 1 :]), vectors, k))
         yield Case("the word is in the group", (word, {word, *near[: k - 1]}, vectors, k))
@@ -89,7 +104,7 @@ def _swap_words(rng: Rng) -> Iterator[Case]:
     pairs = [(a, b), (c, d)]
     yield Case("both words of a pair appear", ([a, e, b], pairs))
     yield Case("words repeat", (draw.sample(rng, [a, a, d, c, e, d], 6), pairs))
-    yield Case("a word is part of a longer token", ([b + "s", "un" + c, c], pairs))
+    yield Case("a word is part of a longer token", ([b + "s", "un" + c, c, e.title()], pairs))
     yield Case("there are no tokens", ([], pairs), edge=True)
     yield Case("there are no pairs", ([a, b], []), edge=True)
 

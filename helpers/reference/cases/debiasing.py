@@ -103,23 +103,30 @@ def _equalize(rng: Rng) -> Iterator[Case]:
     ]:
         a, b = np.array([gap, y, 0]), np.array([0, 0.6 * y, 0.8])
         yield Case(about, (a, b, _X_AXIS), edge=True, expected=expected)
+    a, b = np.array([0.6, 0.8 * y, 0]), np.array([0.6, 0, 0.8])
+    yield Case("the projections are the same, and not zero", (a, b, _X_AXIS), True, ValueError)
 
 
-def _planted(rng: Rng, d: int, short: bool = False) -> tuple[list[str], Vectors, set[str]]:
-    """Plant a cluster of seeds, and inside it a few unlisted words that no line can cut out.
+def _planted(rng: Rng, d: int, uneven: bool = False) -> tuple[list[str], Vectors, set[str]]:
+    """Plant a cluster of seeds, and inside it two unlisted words that no line can cut out.
 
-    `short` shrinks the unlisted words, which then lie among the seeds only at unit length.
+    If `uneven`, only the seeds are long and no entry is negative, so that nothing but the
+    unit-length vectors will do.
     """
-    seeds, unlisted, rest = size(rng, 36, 44), size(rng, 3, 4), size(rng, 70, 80)
-    axis = draw.basis(rng, 1, d)[0]
-    cluster = unit(axis + 0.12 * rng.normal(size=(seeds, d)))
+    # Few unlisted words among many seeds: each one jolts a classifier that learns word by word.
+    seeds, unlisted, rest = size(rng, 90, 100), 2, size(rng, 110, 120)
+    if uneven:
+        here, there = rng.permutation(np.eye(d))[:2]
+        cluster = unit(here + rng.uniform(0.02, 0.2, (seeds, d)))
+        others = unit(np.vstack([there, there + rng.uniform(0.02, 0.2, (rest - 1, d))]))
+        lengths = np.repeat([4, 0.3], [seeds, unlisted + rest])
+    else:
+        axis = draw.basis(rng, 1, d)[0]
+        cluster = unit(axis + 0.12 * rng.normal(size=(seeds, d)))
+        others = unit(0.5 * unit(rng.normal(size=(rest, d))) - axis)
+        lengths = rng.uniform(0.7, 3, seeds + unlisted + rest)
     inside = unit(cluster.mean(axis=0) + 0.01 * rng.normal(size=(unlisted, d)))
-    others = unit(0.5 * unit(rng.normal(size=(rest, d))) - axis)
-    rows = np.vstack([cluster, inside, others])
-    lengths = rng.uniform(0.7, 3, (len(rows), 1))
-    if short:
-        lengths[seeds : seeds + unlisted] = 0.05
-    rows = np.round(rows * lengths, 4 if short else 2)
+    rows = np.round(np.vstack([cluster, inside, others]) * lengths[:, None], 3)
     words, order = draw.words(rng, len(rows)), rng.permutation(len(rows))
     vectors = Vectors([words[row] for row in order], rows[order])
     return words[:seeds], vectors, set(words[: seeds + unlisted])
@@ -127,15 +134,25 @@ def _planted(rng: Rng, d: int, short: bool = False) -> tuple[list[str], Vectors,
 
 def _find_definitional(rng: Rng) -> Iterator[Case]:
     seeds, vectors, planted = _planted(rng, size(rng, 4, 7))
-    yield Case("a few unlisted words lie among the seeds", (seeds, vectors), expected=planted)
-    seeds, vectors, planted = _planted(rng, 8, short=True)
+    yield Case("unlisted words lie among the seeds", (seeds, vectors), expected=planted)
+    seeds, vectors, planted = _planted(rng, 3, uneven=True)
     yield Case("some words have very short vectors", (seeds, vectors), expected=planted)
     seeds, vectors, planted = _planted(rng, 3)
     stray = next(word for word in vectors.words if word not in planted)
     args = ([*seeds, stray], vectors)
-    yield Case("one seed lies far from the others", args, edge=True, expected=planted | {stray})
+    # These two are about the seeds alone, and an outlier moves some classifiers' boundary.
+    free = [word for word in vectors.words if word not in args[0]]
+    yield Case("one seed lies far from the others", args, True, planted | {stray}, extra=free)
     args = ([UNKNOWN[0], *seeds], vectors)
-    yield Case("a seed is unknown", args, edge=True, expected=planted, extra=UNKNOWN[:1])
+    yield Case(
+        "a seed is unknown", args, edge=True, expected=planted, extra=[*free, stray, UNKNOWN[0]]
+    )
+
+
+def _crowd(rng: Rng) -> tuple[Vectors, Array, set[str], list[tuple[str, str]]]:
+    """Return more words than an answer that works in batches is likely to take at once."""
+    words = draw.words(rng, 260)
+    return Vectors(words, numbers(rng, len(words), 3)), _X_AXIS, {words[-1]}, []
 
 
 def _hard_debias(rng: Rng) -> Iterator[Case]:
@@ -156,6 +173,7 @@ def _hard_debias(rng: Rng) -> Iterator[Case]:
     wide, plane, words = setting(8, 2, size(rng, 5, 7))
     pairs = draw.pair_up(words[:4])
     yield Case("two pairs and a larger subspace", (wide, plane, set(words[1:6]), pairs))
+    yield Case("a vocabulary of hundreds of words", _crowd(rng))
     pairs = [(a, UNKNOWN[0]), (UNKNOWN[1], b)]
     yield Case("a word's partner is unknown", (vectors, basis, {c}, pairs), edge=True)
     yield Case("a definitional word is unknown", (vectors, basis, {UNKNOWN[0]}, [(a, b)]), True)

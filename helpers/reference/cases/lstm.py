@@ -18,7 +18,11 @@ def _rnn_last_state(rng: Rng) -> Iterator[Case]:
         ("a longer review", size(rng, 6, 8), size(rng, 2, 3), size(rng, 4, 6)),
         ("a single word", 1, 2, 3),
     ]:
-        weights = numbers(rng, d, units) / 4, numbers(rng, units, units) / 2, numbers(rng, units) / 4
+        weights = (
+            numbers(rng, d, units) / 4,
+            numbers(rng, units, units) / 2,
+            numbers(rng, units) / 4,
+        )
         yield Case(about, (numbers(rng, steps, d), *weights))
 
 

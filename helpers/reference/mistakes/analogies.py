@@ -2,6 +2,8 @@
 
 from embedlab.checks.model import Mistake
 
+from .forms import variants
+
 _LENGTHS = "np.linalg.norm(u) * np.linalg.norm(v)"
 _COSINES = "vectors.matrix @ query / np.linalg.norm(vectors.matrix, axis=1)"
 _INPUTS = "(a, b, c) if exclude_inputs"
@@ -31,21 +33,17 @@ MISTAKES = {
             "The two lengths are added. Doubling a vector must not change the cosine: would it?",
             {") * np": ") + np"},
         ),
-        Mistake(
+        *variants(
             "NaN for a zero vector",
             "A zero vector leads to 0 / 0. Test for that before you divide.",
             {"lengths == 0": "False"},
+            {"lengths == 0": "False", "float(u @ v / lengths)": "float(u @ v) / float(lengths)"},
         ),
-        Mistake(
+        *variants(
             "1 for a zero vector",
             "A zero vector has no direction, so it is not a perfect match for anything. "
             "The docstring says what to return.",
             {"return 0.0": "return 1.0"},
-        ),
-        Mistake(
-            "1 for a zero vector",
-            "A zero vector has no direction, so it is not a perfect match for anything. "
-            "The docstring says what to return.",
             {"return 0.0": "return float(np.array_equal(u, v))"},
         ),
     ],
@@ -111,15 +109,19 @@ MISTAKES = {
         Mistake(
             "hides an unknown word",
             _HIDES,
-            {_LOOK_UP: "    if not {a, b, c} <= set(vectors.words):\n        return None\n" + _LOOK_UP},
+            {
+                _LOOK_UP: "    if not {a, b, c} <= set(vectors.words):\n        return None\n"
+                + _LOOK_UP
+            },
             telltale="raises",
         ),
     ],
     "analogy_accuracy": [
-        Mistake(
+        *variants(
             "counts unknown-word questions as wrong",
             "Questions with an unknown word count as wrong. Leave them out of the total too.",
             {"right / len(known)": "right / len(questions)"},
+            {"right / len(known)": "right / sum(set(q[:3]) <= set(vectors) for q in questions)"},
         ),
         Mistake(
             "does not exclude inputs",

@@ -2,6 +2,8 @@
 
 from embedlab.checks.model import Mistake
 
+from .forms import variants
+
 _LENGTHS = " / (np.linalg.norm(rows, axis=1) * np.linalg.norm(direction))"
 _AT_LEAST = "statistics >= statistics[0] - 1e-12"
 _SWAP = "return [partner.get(token, token) for token in tokens]"
@@ -67,10 +69,11 @@ MISTAKES = {
         ),
     ],
     "neighbour_bias": [
-        Mistake(
+        *variants(
             "counts the word itself",
             "The word is counted as its own nearest neighbour. Use the k nearest other words.",
             {"scores[vectors.index[word]] = -np.inf": "pass"},
+            {"scores[vectors.index[word]] = -np.inf": "pass", "[:k]": "[: k + 1]"},
         ),
         Mistake(
             "dot product",

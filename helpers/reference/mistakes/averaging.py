@@ -2,6 +2,8 @@
 
 from embedlab.checks.model import Mistake
 
+from .forms import variants
+
 _EMPTY = "    if not known:\n        return np.zeros(vectors.matrix.shape[1])\n"
 _SHIFT = "logits - logits.max(axis=-1, keepdims=True)"
 _TOTAL = "weights.sum(axis=-1, keepdims=True)"
@@ -9,7 +11,9 @@ _WHOLE_BATCH = (
     "The whole batch sums to 1, but each row should. Without an `axis`, NumPy adds up everything."
 )
 _WRONG_AXIS = "The columns sum to 1, but the rows should: the classes lie along the last axis."
-_NONE_KNOWN = "With no known token there is nothing to divide by. The docstring says what to return."
+_NONE_KNOWN = (
+    "With no known token there is nothing to divide by. The docstring says what to return."
+)
 
 MISTAKES = {
     "one_hot": [
@@ -40,11 +44,12 @@ MISTAKES = {
             "It looks up a token that `vectors` does not know. Such tokens should be left out.",
             {" if token in vectors": ""},
         ),
-        Mistake("NaN when none is known", _NONE_KNOWN, {_EMPTY: ""}),
-        Mistake(
+        *variants(
             "NaN when none is known",
             _NONE_KNOWN,
+            {_EMPTY: ""},
             {"return np.zeros(vectors.matrix.shape[1])": "return vectors.matrix[0] * 0 / 0"},
+            {_EMPTY: "", "np.mean(known, axis=0)": "sum(known) / len(known)"},
         ),
         Mistake(
             "adds into the stored vector",
@@ -81,24 +86,29 @@ MISTAKES = {
             "Each row needs its own shift.",
             {_SHIFT: "logits - logits.max()"},
         ),
-        Mistake("normalises over the whole batch", _WHOLE_BATCH, {_TOTAL: "weights.sum()"}),
-        Mistake(
+        *variants(
             "normalises over the whole batch",
             _WHOLE_BATCH,
+            {_TOTAL: "weights.sum()"},
             {_TOTAL: "weights.sum()", _SHIFT: "logits - logits.max()"},
         ),
-        Mistake("wrong axis", _WRONG_AXIS, {"axis=-1": "axis=0"}),
-        Mistake("wrong axis", _WRONG_AXIS, {_TOTAL: "weights.sum(axis=0)"}),
+        *variants(
+            "wrong axis",
+            _WRONG_AXIS,
+            {"axis=-1": "axis=0"},
+            {_TOTAL: "weights.sum(axis=0)"},
+        ),
         Mistake(
             "needs a batch",
             "A single row has no axis 1. Which axis number means 'the last' for any array?",
             {"axis=-1": "axis=1"},
         ),
-        Mistake(
+        *variants(
             "drops the summed axis",
             "The row totals have lost their axis, so NumPy lines them up with the columns. "
             "Look up `keepdims`.",
             {_TOTAL: "weights.sum(axis=-1)"},
+            {", keepdims=True": ""},
         ),
     ],
     "cross_entropy": [
@@ -128,20 +138,19 @@ MISTAKES = {
             "Those are the losses of the separate examples. Combine them into one number.",
             {"float(losses.mean())": "losses"},
         ),
-        Mistake(
+        *variants(
             "last example only",
             "Only the last example counts. Is a variable overwritten in a loop, not added to?",
             {"losses.mean()": "losses[-1]"},
-        ),
-        Mistake(
-            "last example only",
-            "Only the last example counts. Is a variable overwritten in a loop, not added to?",
             {"losses.mean()": "losses[-1] / len(losses)"},
         ),
-        Mistake(
+        *variants(
             "log of 0",
             "A probability of 0 makes the loss infinite. Apply the floor before the logarithm.",
             {"np.maximum(of_truth, 1e-12)": "of_truth"},
+            {
+                "-np.log(np.maximum(of_truth, 1e-12))": "-np.vectorize(__import__('math').log)(of_truth)"
+            },
         ),
     ],
     "gradients": [
@@ -150,10 +159,12 @@ MISTAKES = {
             "Both gradients point the opposite way. Which is subtracted from which in the error?",
             {"errors / len": "-errors / len"},
         ),
-        Mistake(
+        *variants(
             "not divided by n",
-            "These are n times too large: they belong to the total loss, not to the mean.",
+            "A gradient is n times too large: it belongs to the total loss, not to the mean.",
             {"errors / len(labels)": "errors"},
+            {"features.T @ errors": "features.T @ errors * len(labels)"},
+            {"errors.sum(axis=0)": "errors.sum(axis=0) * len(labels)"},
         ),
         Mistake(
             "bias left out of the logits",
@@ -191,7 +202,9 @@ MISTAKES = {
             "random start",
             "Even after 0 epochs the weights are not zero. Deep networks need a random start, but "
             "this model does not, and the exercise starts from zeros.",
-            {"np.zeros((features.shape[1], n_classes))": "np.random.rand(len(features.T), n_classes)"},
+            {
+                "np.zeros((features.shape[1], n_classes))": "np.random.rand(len(features.T), n_classes)"
+            },
             telltale="0 epochs leave the starting point",
         ),
     ],
@@ -201,10 +214,11 @@ MISTAKES = {
             "Those are class numbers, which start at 0. Where do star ratings start?",
             {") + 1": ")"},
         ),
-        Mistake(
+        *variants(
             "wrong axis",
             "It finds the best review for each class, not the best class for each review.",
             {"axis=1": "axis=0"},
+            {"axis=1": "axis=0", "(features @": "softmax(features @"},
         ),
         Mistake(
             "bias left out",

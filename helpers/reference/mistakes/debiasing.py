@@ -2,8 +2,12 @@
 
 from embedlab.checks.model import Mistake
 
+from .forms import variants
+
 _UNIT_ENDS = "ends / np.linalg.norm(ends, axis=-1, keepdims=True)"
-_RAW_WORDS = "The words are used at their own lengths, so long ones dominate. Make each unit length."
+_RAW_WORDS = (
+    "The words are used at their own lengths, so long ones dominate. Make each unit length."
+)
 _CENTRED = "ends - ends.mean(axis=1, keepdims=True)"
 _PROJECTION = "w @ basis.T @ basis"
 _ELEMENT_WISE = (
@@ -34,11 +38,12 @@ MISTAKES = {
             "The line is right, but it points the other way. Take the second word from the first.",
             {"return mean": "return -mean"},
         ),
-        Mistake(
+        *variants(
             "not unit length",
             "The direction is right, but its length is not 1. A mean of differences has no "
             "particular length.",
             {"mean / np.linalg.norm(mean)": "mean"},
+            {"mean / np.linalg.norm(mean)": "mean * len(pairs)"},
         ),
         Mistake("words not normalised", _RAW_WORDS, {_UNIT_ENDS: "ends"}),
     ],
@@ -84,12 +89,18 @@ MISTAKES = {
             for product in [
                 "w * basis * basis",
                 "w * basis",
+                "w * basis[0]",
                 "w * basis[0] * basis[0]",
                 "w * (basis * basis).sum(axis=0)",
                 "w * basis.sum(axis=0)",
             ]
         ),
-        Mistake("first basis row only", _FIRST_ROW, {_PROJECTION: "w @ basis[:1].T @ basis[:1]"}),
+        *variants(
+            "first basis row only",
+            _FIRST_ROW,
+            {_PROJECTION: "w @ basis[:1].T @ basis[:1]"},
+            {_PROJECTION: "w @ basis[0] * basis[0]"},
+        ),
         Mistake(
             "returns coordinates",
             "Those are the k coordinates of `w` in the basis. Turn them back into a vector of d.",
@@ -103,9 +114,16 @@ MISTAKES = {
                 "w * basis * basis",
                 "w * basis[0] * basis[0]",
                 "w * (basis * basis).sum(axis=0)",
+                "w * basis[0]",
+                "w * basis",
             ]
         ),
-        Mistake("first basis row only", _FIRST_ROW, {"(w, basis)": "(w, basis[:1])"}),
+        *variants(
+            "first basis row only",
+            _FIRST_ROW,
+            {"(w, basis)": "(w, basis[:1])"},
+            {"project(w, basis)": "w @ basis[0] * basis[0]"},
+        ),
         Mistake(
             "not renormalised",
             "The direction is right, but the length is not 1. What does removing a component do "
@@ -197,12 +215,12 @@ MISTAKES = {
         ),
     ],
     "hard_debias": [
-            Mistake(
-                "neutralizes definitional words",
-                "Definitional words outside the pairs lose their gender. They should only be made "
-                "unit length.",
-                {"set(definitional) | ": ""},
-            ),
+        Mistake(
+            "neutralizes definitional words",
+            "Definitional words outside the pairs lose their gender. They should only be made "
+            "unit length.",
+            {"set(definitional) | ": ""},
+        ),
         Mistake(
             "neutralizes a pair before equalizing it",
             "A pair's words are neutralized first, which leaves no difference to equalize. Every "
@@ -215,6 +233,12 @@ MISTAKES = {
             "known word of a pair counts as definitional.",
             {"set(definitional) | ": "set(definitional) - "},
             telltale="raised in equalize",
+        ),
+        Mistake(
+            "neutralizes a word whose partner is unknown",
+            "A word whose partner is unknown loses its gender. It cannot be equalized, but it "
+            "still counts as definitional.",
+            {"for word in pair}": "for word in pair if set(pair) <= set(vectors)}"},
         ),
         Mistake(
             "skips equalizing",

@@ -2,6 +2,8 @@
 
 from embedlab.checks.model import Mistake
 
+from .forms import variants
+
 _LSTM = "keras.layers.LSTM(units"
 _SOFTMAX = 'activation="softmax")'
 
@@ -43,21 +45,18 @@ MISTAKES = {
             "`np.zeros` makes floats unless told otherwise.",
             {", dtype=int": ""},
         ),
-        Mistake(
+        *variants(
             "never truncates",
             "A review with more than `max_len` known tokens does not fit. Keep only its start.",
             {"indices[:max_len]": "indices"},
-        ),
-        Mistake(
-            "never truncates",
-            "A review with more than `max_len` known tokens does not fit. Keep only its start.",
             {"padded[row, : len(indices)] = indices": "pass"}
             | {"indices = indices[:max_len]": "padded[row, range(len(indices))] = indices"},
         ),
-        Mistake(
+        *variants(
             "pads on the left",
             "The zeros are in front of the words. Here padding goes after them.",
             {": len(indices)]": "max_len - len(indices) :]"},
+            {": len(indices)]": "max_len - len(indices) :]", "[:max_len]": "[-max_len:]"},
         ),
         Mistake(
             "leaves a gap for an unknown word",
@@ -137,8 +136,18 @@ MISTAKES = {
             "pools instead of recurring",
             "Reversing the words does not change the prediction, so this is averaging again. "
             "The words must pass through the LSTM.",
-            {_LSTM: "keras.layers.GlobalAveragePooling1D(), keras.layers.Dense(units"},
+            {_LSTM: "keras.layers.GlobalAveragePooling1D() if True else " + _LSTM},
             telltale="order",
+        ),
+        Mistake(
+            "fixed length",
+            "The input layer fixes the length of a review, but the model should accept any. "
+            "How does a Keras shape say that a size is not known?",
+            {
+                "return keras.Sequential(": "layers = keras.Sequential(",
+                "### END SOLUTION": "x = keras.Input((40,))\n    return keras.Model(x, layers(x))",
+            },
+            telltale="any length",
         ),
     ],
     "train_lstm": [
@@ -162,9 +171,11 @@ MISTAKES = {
         ),
         Mistake(
             "unfreezes the embeddings",
-            "The embeddings were frozen and no longer are. Setting `trainable` on a model sets it "
-            "on every layer.",
-            {"model.compile(": "model.trainable = True\n    model.compile("},
+            "The embeddings were frozen and no longer are. Training needs no change to any "
+            "layer's `trainable`.",
+            {
+                "model.compile(": "for layer in model.layers:\n        layer.trainable = True\n    model.compile("
+            },
             telltale="frozen",
         ),
     ],
