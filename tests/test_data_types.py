@@ -91,3 +91,9 @@ def test_tokenize(text, tokens):
 @given(st.text("abcdnostvé'\u2019 .-\n"))
 def test_tokens_are_never_blank(text):
     assert all(token.split() == [token] for token in tokenize(text))
+
+
+def test_zero_rows_can_be_left_out():
+    vectors = Vectors(["<pad>", "soup"], [[0, 0], [0, 2]]).without_zeros()
+    assert vectors.words == ["soup"] and vectors["soup"].tolist() == [0, 2]
+    assert vectors.without_zeros() is vectors

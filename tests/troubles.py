@@ -62,7 +62,7 @@ def stripped(notebook):
 
 
 def with_written(notebook, text):
-    next(c for c in notebook["cells"] if c["id"].startswith("written"))["source"] = text
+    next(c for c in notebook["cells"] if c.get("id", "").startswith("written"))["source"] = text
     return notebook
 
 

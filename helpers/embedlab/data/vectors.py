@@ -33,6 +33,13 @@ class Vectors:
         self.matrix: NDArray[np.floating[Any]] = array.view()
         self.matrix.flags.writeable = False
 
+    def without_zeros(self) -> "Vectors":
+        """Leave out any all-zero row, such as a padding entry: it has no direction."""
+        kept = np.flatnonzero(self.matrix.any(axis=1))
+        if len(kept) == len(self):
+            return self
+        return Vectors([self.words[row] for row in kept], self.matrix[kept])
+
     def __getitem__(self, word: str) -> NDArray[np.floating[Any]]:
         if not isinstance(word, str):
             raise KeyError(

@@ -7,6 +7,7 @@ from typing import Any
 
 import nbformat
 from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.converters import BaseConverter
 from nbgrader.coursedir import CourseDirectory
 from traitlets.utils.importstring import import_item
 
@@ -86,8 +87,9 @@ def exercise_names(notebook: Any, key: Key, topic: str) -> list[str]:
     return [id[5:] for id in ids if id.startswith("test_") and id[5:] in entries]
 
 
-def load_paper(course: CourseDirectory, path: Path) -> Paper:
+def load_paper(converter: BaseConverter, path: Path) -> Paper:
     """Make the blank from the source, as someone may have worked in the released copy."""
+    course = converter.coursedir
     key, seed, notebook = course_key(course), course_seed(course), read_notebook(path)
     marked = {
         cell.metadata.nbgrader.grade_id: cell.source
@@ -99,7 +101,7 @@ def load_paper(course: CourseDirectory, path: Path) -> Paper:
     resources: dict[str, Any] = {"nbgrader": {}}
     for step in RELEASE_STEPS:
         if not step.endswith(("SaveCells", "CheckCellMetadata")):
-            notebook, resources = import_item(step)(parent=course).preprocess(notebook, resources)
+            notebook, resources = import_item(step)(parent=converter).preprocess(notebook, resources)
     names = exercise_names(notebook, key, path.stem)
     tests = {id: code for id, code in marked.items() if id.removeprefix("test_") not in names}
     return Paper(

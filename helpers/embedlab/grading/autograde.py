@@ -50,7 +50,7 @@ def autograde(converter: Autograde) -> None:
                     "match the source and the key. Run `embedlab build`. No mark was written."
                 )
             for name in names:
-                ledger = Ledger(course, gradebook, name)
+                ledger = Ledger(converter, gradebook, name)
                 for path in sources(course, name):
                     if discovery.matching([path.stem], course.notebook_id):
                         _Batch(converter, settings, ledger, name, path, summary).grade()
@@ -112,7 +112,7 @@ class _Batch:
             pool = stack.enter_context(closing(self._pool(len(tasks))))
             # The kernels' imports go on while the reference outputs are computed.
             pool.warm(preload(blank_slots(read_notebook(self._source))))
-            paper = load_paper(self._course, self._source)
+            paper = load_paper(self._converter, self._source)
             bar = tqdm(
                 desc=self._assignment,
                 total=len(tasks),

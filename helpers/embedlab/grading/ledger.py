@@ -13,7 +13,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 from nbgrader.api import Base, Gradebook, new_uuid
-from nbgrader.coursedir import CourseDirectory
+from nbgrader.converters import Autograde
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import Connection, bindparam, insert, select, update
 
@@ -45,9 +45,9 @@ class _Layout:
 class Ledger:
     """One assignment's part of the gradebook."""
 
-    def __init__(self, course: CourseDirectory, gradebook: Gradebook, assignment: str) -> None:
+    def __init__(self, converter: Autograde, gradebook: Gradebook, assignment: str) -> None:
         found = gradebook.find_assignment(assignment)
-        self._course, self._engine, self._name = course, gradebook.engine, assignment
+        self._converter, self._engine, self._name = converter, gradebook.engine, assignment
         self._id, self._due = found.id, found.duedate
         self._layouts = {
             notebook.name: _Layout(
@@ -164,8 +164,8 @@ class Ledger:
 
     def _penalise(self, student: str, notebook: str) -> None:
         names = {"student": student, "assignment": self._name, "notebook": notebook}
-        resources = {"nbgrader": names | {"db_url": self._course.db_url}}
-        penalties = AssignLatePenalties(parent=self._course, log=_QUIET)
+        resources = {"nbgrader": names | {"db_url": self._converter.coursedir.db_url}}
+        penalties = AssignLatePenalties(parent=self._converter, log=_QUIET)
         penalties.preprocess(NotebookNode(cells=[]), resources)
 
 

@@ -5,11 +5,12 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from hashlib import file_digest
 from pathlib import Path
 from typing import Any
 
+from dateutil import parser
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
 
@@ -65,7 +66,7 @@ def submissions(
         submission = Submission(assignment, student, home / name, files, graded / name)
         if (dated := home / "timestamp.txt") in files and _text(dated):
             try:
-                submission.timestamp = parse_utc(_text(dated))
+                submission.timestamp = _when(_text(dated))
             except (ValueError, OverflowError):
                 submission.flags.append("timestamp.txt holds no date, so lateness is unknown.")
         yield submission
@@ -89,6 +90,13 @@ def _strays(
 def _names_another(words: list[str], assignment: str, every_assignment: Sequence[str]) -> bool:
     others = (other for other in every_assignment if other != assignment)
     return any(re.split(r"[\W_]+", other.lower())[-1] in words for other in others)
+
+
+def _when(text: str) -> datetime:
+    """Return a time in UTC. nbgrader's own parser takes the offset +0100 for 100 seconds."""
+    if re.search(r":\d\d(\.\d+)? ?[+-]\d\d:?\d\d$", text):
+        return parser.parse(text).astimezone(UTC).replace(tzinfo=None)
+    return parse_utc(text)
 
 
 def _text(path: Path) -> str:
