@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
 
 from embedlab import Array, Reviews, Vectors, load_reviews, load_vectors, tokenize
 from embedlab.deep import keras
@@ -126,7 +127,9 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5, help="LSTMs to train on each corpus")
     options = parser.parse_args()
     for corpus in [options.corpus] if options.corpus else ["starter", "cebab"]:
-        report(corpus, options.split, options.seeds)
+        # NumPy's threads spin while they wait, which inflates CPU time. TensorFlow keeps its own.
+        with threadpool_limits(1):
+            report(corpus, options.split, options.seeds)
 
 
 if __name__ == "__main__":

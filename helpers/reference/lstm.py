@@ -82,8 +82,10 @@ def train_lstm(model: keras.Model, x: Array, labels: Array, epochs: int) -> kera
     model's weights, but whatever is frozen must stay frozen.
     """
     ### BEGIN SOLUTION
+    steps = epochs * int(np.ceil(len(x) / 64))
+    schedule = keras.optimizers.schedules.CosineDecay(0.005, steps)
     model.compile(
-        optimizer=keras.optimizers.Adam(learning_rate=0.005),
+        optimizer=keras.optimizers.Adam(learning_rate=schedule),
         loss="sparse_categorical_crossentropy",
         metrics=["accuracy"],
     )

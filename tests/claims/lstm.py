@@ -99,3 +99,14 @@ assert np.abs(monthly_errors).mean() < min(np.abs(errors).mean(), 0.3)
 
 # Written question 2: "this feed has about three posts a week"
 assert round(len(feed) / 52) == 3
+
+# Written question 1: "my LSTM gave it five [...] the rating fell to one star"
+sarcastic, literal = predicted(
+    lstm(
+        [
+            "Fantastic, I just love waiting an hour to be served",
+            "Terrible, I just hate waiting an hour to be served",
+        ]
+    )
+)
+assert sarcastic == 5 and literal == 1, (sarcastic, literal)
