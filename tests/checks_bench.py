@@ -1,6 +1,6 @@
 """Sit an answer's source for an exam, as a notebook would.
 
-The checks' tests use two course seeds. Set EMBEDLAB_TEST_SEEDS=20 for the long run.
+The checks' tests use two course seeds, or one for Keras. Set EMBEDLAB_TEST_SEEDS=20 for the long run.
 """
 
 import ast
@@ -28,7 +28,7 @@ TOPICS = {
     for name, entry in KEY.entries(topic).items()
     if isinstance(entry, Exercise)
 }
-_SEEDS = os.environ.get("EMBEDLAB_TEST_SEEDS")
+SEEDS = os.environ.get("EMBEDLAB_TEST_SEEDS")
 _cells = itertools.count()
 
 
@@ -41,7 +41,7 @@ def is_keras(name):
 
 
 def seeds(name):
-    count = int(_SEEDS) if _SEEDS else 1 if is_keras(name) else 2
+    count = int(SEEDS) if SEEDS else 1 if is_keras(name) else 2
     return [f"course {number}" for number in range(count)]
 
 
@@ -115,8 +115,8 @@ def sit(name, names, seed, private=False):
     return judge(paper, outcomes, take_notes(function), earlier, private)
 
 
-def verdicts(name, *sources):
+def verdicts(name, *sources, visible=True):
     """Yield (seed, verdict): first for the visible cases alone, then for each course seed."""
     names = notebook(*sources)
-    for seed in [None, *seeds(name)]:
+    for seed in [None] * visible + seeds(name):
         yield seed, sit(name, names, seed)

@@ -1,7 +1,7 @@
 """Right answers earn full marks, however they are written."""
 
 import pytest
-from checks_bench import KEY, TOPICS, beginner, functions, is_keras, numbered, verdicts
+from checks_bench import KEY, SEEDS, TOPICS, beginner, functions, is_keras, numbered, verdicts
 from student_answers.styles import STYLES
 
 NUMPY = [name for name in TOPICS if not is_keras(name)]
@@ -40,7 +40,8 @@ def other_answer(name):
 
 
 def assert_full_marks(name, *sources):
-    for seed, verdict in verdicts(name, *sources):
+    # Other exams with a seed include the visible cases. Keras ones are slow, and drawn alike.
+    for seed, verdict in verdicts(name, *sources, visible=bool(SEEDS)):
         assert (verdict.status, verdict.share) == ("right", 1), (seed, verdict)
 
 

@@ -225,7 +225,9 @@ SLIPS = {
         (
             "hides an unknown word",
             {
-                "va, vb, vc =": "if any(w not in vectors for w in (a, b, c)): return ''\n    va, vb, vc ="
+                "va, vb, vc =": (
+                    "if any(w not in vectors for w in (a, b, c)): return ''\n    va, vb, vc ="
+                )
             },
         ),
         (

@@ -158,7 +158,8 @@ STYLES = {
             "    history = model.fit(data,"
         },
         {
-            "history = model.fit(x, labels,": "from sklearn.model_selection import train_test_split\n"
+            "history = model.fit(x, labels,": "from sklearn.model_selection import "
+            "train_test_split\n"
             "    x, x_dev, y, y_dev = train_test_split(x, labels, test_size=0.1, stratify=labels)\n"
             "    history = model.fit(x, y, validation_data=(x_dev, y_dev),"
         },
@@ -180,12 +181,16 @@ STYLES = {
     "complete_analogy": [
         {"return best": "return np.array([best])[0]"},
         {
-            "cosine_similarity(target, vectors[word])": "-length(target - vectors[word] / length(vectors[word]))"
+            "cosine_similarity(target, vectors[word])": (
+                "-length(target - vectors[word] / length(vectors[word]))"
+            )
         },
     ],
     "analogy_accuracy": [
         {
-            "return right / asked": "from fractions import Fraction\n    return Fraction(right, asked)"
+            "return right / asked": (
+                "from fractions import Fraction\n    return Fraction(right, asked)"
+            )
         },
         {"return 0.0": "return 0"},
     ],
@@ -199,10 +204,14 @@ STYLES = {
         {"svd(rows)": "svd(A - B, full_matrices=False)"},
         {"svd(rows)": "svd(rows.T)", "Vt[:k]": "U[:, :k].T"},
         {
-            "return Vt[:k]": "from sklearn.decomposition import PCA\n    return PCA(k).fit(rows).components_"
+            "return Vt[:k]": (
+                "from sklearn.decomposition import PCA\n    return PCA(k).fit(rows).components_"
+            )
         },
         {
-            "return Vt[:k]": "S, V = np.linalg.eig(np.cov(rows.T))\n    return V.T[np.argsort(-S.real)[:k]]"
+            "return Vt[:k]": (
+                "S, V = np.linalg.eig(np.cov(rows.T))\n    return V.T[np.argsort(-S.real)[:k]]"
+            )
         },
     ],
     "project": [
@@ -211,7 +220,9 @@ STYLES = {
     ],
     "neutralize": [
         {
-            "rest = ": "if w.ndim == 2:\n        return [neutralize(row, basis) for row in w]\n    rest = "
+            "rest = ": (
+                "if w.ndim == 2:\n        return [neutralize(row, basis) for row in w]\n    rest = "
+            )
         },
         {"rest = w - project(w, basis)": "rest = w.copy()\n    rest -= project(w, basis)"},
         {"rest / norm": "rest / np.maximum(norm, 1e-12)"},
@@ -224,12 +235,16 @@ STYLES = {
         {_CLASSIFIER: "linear_model.LogisticRegression(C=1e4, max_iter=1000)"},
         {_CLASSIFIER: "linear_model.LogisticRegression(C=0.1, solver='liblinear')"},
         {
-            _CLASSIFIER: "linear_model.LogisticRegression(class_weight='balanced', fit_intercept=False)"
+            _CLASSIFIER: (
+                "linear_model.LogisticRegression(class_weight='balanced', fit_intercept=False)"
+            )
         },
         {_CLASSIFIER: "linear_model.RidgeClassifier()"},
         {_CLASSIFIER: "linear_model.SGDClassifier(random_state=0)"},
         {
-            _CLASSIFIER: "linear_model.SGDClassifier('log_loss', class_weight='balanced', random_state=0)"
+            _CLASSIFIER: (
+                "linear_model.SGDClassifier('log_loss', class_weight='balanced', random_state=0)"
+            )
         },
         _sklearn("svm", "LinearSVC()"),
         _sklearn("svm", "SVC(kernel='linear', C=100)"),
@@ -248,7 +263,9 @@ STYLES = {
     ],
     "weat_p_value": [
         {
-            "statistic >= observed - 1e-12": "statistic > observed or np.isclose(statistic, observed)"
+            "statistic >= observed - 1e-12": (
+                "statistic > observed or np.isclose(statistic, observed)"
+            )
         },
         {"1e-12": "1e-9"},
         "s = [association(w, A, B, vectors) for w in X + Y if w in vectors]\n"

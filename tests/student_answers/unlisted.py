@@ -43,7 +43,9 @@ UNLISTED = {
         {"    return": "        return"},
         {"d = f": "n_classes = labels.max() + 1\n    d = f"},
         {
-            "b = b - learning_rate * db": "b = b - learning_rate * gradients(features, labels, W, b)[1]"
+            "b = b - learning_rate * db": (
+                "b = b - learning_rate * gradients(features, labels, W, b)[1]"
+            )
         },
     ],
     "predict_stars": [{"argmax": "argmin"}, {"argmax": "max"}, {" + 1": " + 1.0"}],

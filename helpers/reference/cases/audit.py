@@ -168,7 +168,8 @@ EXERCISES = [
         [
             "If you replace pair by pair, what happens to a word that you have just replaced?",
             "Look at each token exactly once. A dictionary can tell you a word's partner.",
-            "Put each pair in the dictionary both ways round. Its `get` method takes a fallback for "
+            "Put each pair in the dictionary both ways round. Its `get` method takes a "
+            "fallback for "
             "tokens that have no partner.",
         ],
     ),

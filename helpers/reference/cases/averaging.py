@@ -118,7 +118,8 @@ EXERCISES = [
         [
             "What shape is the result, and what value do nearly all of its entries have?",
             "Start from `np.zeros` of that shape. Only one entry of each row has to change.",
-            "In row i, the entry to set is in column `indices[i]`. A loop over `enumerate(indices)` "
+            "In row i, the entry to set is in column `indices[i]`. A loop over "
+            "`enumerate(indices)` "
             "gives you both numbers.",
         ],
     ),
@@ -163,7 +164,8 @@ EXERCISES = [
         ),
         _gradients,
         [
-            "Both gradients come from one (n, C) array: how far each probability is from the truth.",
+            "Both gradients come from one (n, C) array: how far each probability is from "
+            "the truth.",
             "Your `softmax` gives the probabilities and your `one_hot` the truth. Take the number "
             "of classes from `b`, not from the labels.",
             "dW is (d, C): which product of the (n, d) features and the (n, C) errors has that "

@@ -114,7 +114,8 @@ EXERCISES = [
         _build_lstm,
         [
             "Follow the diagram: look the words up, read them in order, then score the classes.",
-            "`keras.Sequential` takes a list of layers. An input shape of `(None,)` means any length.",
+            "`keras.Sequential` takes a list of layers. An input shape of `(None,)` means "
+            "any length.",
             "After your own embedding layer comes a recurrent layer that returns only its last "
             "state, then a dense layer with one output per class whose activation makes them "
             "probabilities.",

@@ -50,7 +50,8 @@ MISTAKES = {
     "nearest_words": [
         Mistake(
             "dot product",
-            "The words are ranked by dot product, which favours long vectors. Cosine ignores length.",
+            "The words are ranked by dot product, which favours long vectors. Cosine "
+            "ignores length.",
             {_COSINES: "vectors.matrix @ query"},
         ),
         Mistake(

@@ -24,7 +24,8 @@ MISTAKES = {
         ),
         Mistake(
             "width from the largest index",
-            "The width follows the largest index, so unused columns are missing. What is `size` for?",
+            "The width follows the largest index, so unused columns are missing. What is "
+            "`size` for?",
             {"(indices), size)": "(indices), max(indices) + 1)"},
         ),
     ],
@@ -149,7 +150,8 @@ MISTAKES = {
             "A probability of 0 makes the loss infinite. Apply the floor before the logarithm.",
             {"np.maximum(of_truth, 1e-12)": "of_truth"},
             {
-                "-np.log(np.maximum(of_truth, 1e-12))": "-np.vectorize(__import__('math').log)(of_truth)"
+                "    losses =": "    import math\n    losses =",
+                "-np.log(np.maximum(of_truth, 1e-12))": "-np.vectorize(math.log)(of_truth)",
             },
         ),
     ],
@@ -203,7 +205,9 @@ MISTAKES = {
             "Even after 0 epochs the weights are not zero. Deep networks need a random start, but "
             "this model does not, and the exercise starts from zeros.",
             {
-                "np.zeros((features.shape[1], n_classes))": "np.random.rand(len(features.T), n_classes)"
+                "np.zeros((features.shape[1], n_classes))": (
+                    "np.random.rand(len(features.T), n_classes)"
+                )
             },
             telltale="0 epochs leave the starting point",
         ),

@@ -176,7 +176,8 @@ MISTAKES = {
         ),
         Mistake(
             "half the difference as the mean",
-            "m is half the difference of the words, but it should be the point midway between them.",
+            "m is half the difference of the words, but it should be the point midway "
+            "between them.",
             {"(a + b) / 2": "(a - b) / 2"},
         ),
         Mistake(

@@ -108,7 +108,8 @@ MISTAKES = {
         ),
         Mistake(
             "returns sequences",
-            "The model predicts after every word. The last LSTM should return only its final state.",
+            "The model predicts after every word. The last LSTM should return only its "
+            "final state.",
             {_LSTM: _LSTM + ", return_sequences=True"},
             telltale="one row each",
         ),
@@ -174,7 +175,9 @@ MISTAKES = {
             "The embeddings were frozen and no longer are. Training needs no change to any "
             "layer's `trainable`.",
             {
-                "model.compile(": "for layer in model.layers:\n        layer.trainable = True\n    model.compile("
+                "model.compile(": (
+                    "for layer in model.layers:\n        layer.trainable = True\n    model.compile("
+                )
             },
             telltale="frozen",
         ),
