@@ -1,6 +1,6 @@
 """Sit an answer's source for an exam, as a notebook would.
 
-The checks' tests use two course seeds, or one for Keras. Set EMBEDLAB_TEST_SEEDS=20 for the long run.
+These tests use two course seeds, or one for Keras. EMBEDLAB_TEST_SEEDS=20 sets the number.
 """
 
 import ast

@@ -4,6 +4,7 @@ import ast
 import inspect
 import re
 
+import numpy as np
 import pytest
 from checks_bench import (
     KEY,
@@ -125,6 +126,17 @@ def test_memorising_every_visible_answer(name):
 def test_a_stub_is_not_attempted(name):
     for _, verdict in verdicts(name, beginner(name, "raise NotImplementedError()")):
         assert (verdict.status, verdict.share) == ("not attempted", 0)
+
+
+@pytest.mark.parametrize("name", [*NUMPY, "embedding_layer", "build_lstm"])
+def test_any_odd_result_gets_a_verdict(name):
+    endless = []
+    endless.append(endless)
+    odd = [..., "", [], {}, {"built": True}, [[1], [1, 2]], [None], {1, "a"}, 10**400, 1j, b"x"]
+    odd += [endless, iter([1]), len, np.empty((0, 0)), np.zeros((999, 999)), np.array([1j])]
+    for value in odd:
+        verdict = sit(name, {name: lambda *args, value=value: value}, None)
+        assert verdict.share == 0 and verdict.diagnosis, value
 
 
 def test_a_librarys_not_implemented_error_is_a_crash():
