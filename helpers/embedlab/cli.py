@@ -1,9 +1,12 @@
 """The `embedlab` command. Each part imports what it needs only when it runs."""
 
+import os
 import sys
+import sysconfig
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
 
 from .course.commands import add_collect, add_report
@@ -12,10 +15,16 @@ from .errors import CourseError
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
+    argv = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     args, unknown = parser.parse_known_args(argv)
     if unknown and args.run is not _lab:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    for option, value in pairwise(argv):
+        if option in unknown and "=" not in option and Path(value) == args.folder:
+            parser.error(f"write {option}={value}, or name your folder before {option}")
     args.jupyter = unknown
+    # nbgrader looks on PATH for alembic, and notebooks for embedlab, in an inactive environment too.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     for stream in (sys.stdout, sys.stderr):
         # Windows' default encoding has no tick or cross.
         getattr(stream, "reconfigure", dict)(errors="replace")
@@ -34,7 +43,7 @@ def _parser() -> ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def add(name: str, about: str, run: Callable[[Namespace], int] | None = None) -> ArgumentParser:
-        command = commands.add_parser(name, help=about, description=about)
+        command = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
         command.set_defaults(run=run)
         return command
 
@@ -42,8 +51,9 @@ def _parser() -> ArgumentParser:
     lab.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="default: workbook")
     lab.add_argument("--reset", metavar="NOTEBOOK", help="start one afresh, keeping the old copy")
     lab.add_argument("--port", type=int, help="default: 8888, or the next that is free")
+    lab.add_argument("--no-browser", action="store_true", help="only print the address")
     check = add("check", "score a notebook, or a folder of them, as the grader would", _check)
-    check.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH")
+    check.add_argument("path", nargs="?", type=Path, metavar="PATH", help="default: your workbook")
     init = add("init", "make a course folder that is ready for nbgrader", _init)
     init.add_argument("folder", type=Path, metavar="DIR")
     build = add("build", "regenerate release/, solutions/ and the gradebook", _build)
@@ -63,10 +73,11 @@ def _parser() -> ArgumentParser:
 def _lab(args: Namespace) -> int:
     from .course.lab import lab, reset
 
-    if args.reset:
+    if args.reset is not None:
         print(reset(args.folder, args.reset))
         return 0
-    return lab(args.folder, args.jupyter + ([f"--port={args.port}"] if args.port else []))
+    own = [] if args.port is None else [f"--port={args.port}"]
+    return lab(args.folder, own + ["--no-browser"] * args.no_browser + args.jupyter)
 
 
 def _check(args: Namespace) -> int:
@@ -83,6 +94,10 @@ def _init(args: Namespace) -> int:
         f"The course in {args.folder} is ready. In that folder, put students' work in\n"
         "submitted/<student>/01_averaging/ and run: nbgrader autograde 01_averaging"
     )
+    if "[" in str(args.folder.resolve()):
+        print(
+            "Formgrader finds no assignments under a path with [ in it. To use it, move the folder."
+        )
     return 0
 
 

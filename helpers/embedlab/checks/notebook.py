@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -124,10 +125,9 @@ def _find(name: str) -> Publication | None:
 def _published(name: str) -> Publication:
     found = _find(name)
     if found is None:
-        raise NotFinished(
-            f"There is no exercise called {name!r}. "
-            "Keep the function's name, and pass the function itself: check(name), not check(name())."
-        )
+        known = [each for published in publications(_START) for each in published.exams]
+        guess = "".join(f" Did you mean {near}?" for near in get_close_matches(name, known, 1))
+        raise NotFinished(f"There is no exercise or quiz called {name}.{guess}")
     return found
 
 
@@ -135,6 +135,11 @@ def _identify(function: Answer, caller: Namespace) -> tuple[str, Namespace]:
     """Return the exercise that `function` answers, and the names that it sees."""
     if isinstance(function, str):
         return function, caller
+    if not callable(function):
+        raise NotFinished(
+            "Pass the function itself, not its result: check(name), not check(name(...)). "
+            "If you did, its name now holds something else: run the cell that defines it again."
+        )
     aliases = [name for name, value in list(caller.items()) if value is function]
     names = [*aliases, getattr(function, "__name__", type(function).__name__)]
     name = next((name for name in names if _find(name)), names[-1])

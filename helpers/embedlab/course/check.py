@@ -6,12 +6,13 @@ from ..checks.render import panel
 from ..errors import CourseError
 from ..grading.paper import Paper, Script
 from ..grading.reading import Unreadable, read_cells
-from .home import nearest_key
+from .home import WORKBOOK, nearest_key
 from .scoring import Work, paper_for, score, works
 
 
-def check(path: Path) -> bool:
+def check(path: Path | None) -> bool:
     """Print the results, and return whether everything passes."""
+    path = path or (WORKBOOK if WORKBOOK.is_dir() else Path())
     if not path.exists():
         raise CourseError(f"There is no {path}.")
     path = path.resolve()
@@ -19,7 +20,7 @@ def check(path: Path) -> bool:
     for work in works(path):
         if isinstance(work, Work):
             paper = paper_for(work, nearest_key(work.home))
-            print(work.files[0])
+            print(work.path, flush=True)
             passed &= _show(paper, score(work, paper))
             seen = True
             continue
@@ -44,7 +45,8 @@ def _show(paper: Paper, script: Script) -> bool:
     for name, verdict in script.verdicts.items():
         shown = panel(verdict)
         print(shown.title if verdict.status in ("right", "not attempted") else shown.text())
-        if paper.exams[name].trials[0].expected.value is not None or not paper.exams[name].options:
+        exam = paper.exams[name]
+        if exam.kind != "quiz" or exam.trials[0].hidden:  # Without the key, no quiz is marked.
             earned += verdict.share * paper.points[name]
             possible += paper.points[name]
     for slot in script.slots:

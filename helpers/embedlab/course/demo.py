@@ -9,6 +9,8 @@ from pathlib import Path
 
 from ..checks.key import KEY_FOLDER, Key
 from ..errors import CourseError
+from ..grading.settings import CONFIG
+from .build import build
 from .folder import open_course
 from .init import init
 from .made_up import drawn_answers, filled, hand_in
@@ -21,10 +23,7 @@ _STUDENTS = 12
 
 
 def demo(root: Path) -> None:
-    if not (root / _MARKER).exists():
-        print(f"$ embedlab init {root}", flush=True)
-        init(root)
-        (root / _MARKER).touch()
+    _make_course(root)
     print(f"\nMaking up a class in {root / 'submitted'}. One of its files is cut short on purpose.")
     _make_class(root)
     # Autograding exits with 1 when someone needs attention, as the damaged file does.
@@ -38,6 +37,19 @@ def demo(root: Path) -> None:
     print(f"The class report is {page}")
     if sys.stdout.isatty():
         webbrowser.open(page.as_uri())
+
+
+def _make_course(root: Path) -> None:
+    if not (root / _MARKER).exists() and root.exists() and any(root.iterdir()):
+        raise CourseError(f"{root} has other files in it. Name a new folder for the demo.")
+    if (root / CONFIG).exists():
+        print("$ embedlab build", flush=True)  # The last run may have been stopped halfway.
+        build(open_course(root), check=False)
+        return
+    print(f"$ embedlab init {root}", flush=True)
+    root.mkdir(parents=True, exist_ok=True)
+    (root / _MARKER).touch()
+    init(root)
 
 
 def _make_class(root: Path) -> None:

@@ -1,11 +1,15 @@
-"""Find the course that came with this copy of embedlab. A student's download has none."""
+"""Find the course that came with embedlab (a student's download has none), and the workbook."""
 
+import os
 import shutil
 import site
 import sysconfig
 from pathlib import Path
 
 from ..checks.key import KEY_FOLDER, Key, key_above, study_key
+
+START = "start.ipynb"
+WORKBOOK = Path("workbook")
 
 
 def shipped_course() -> Path | None:
@@ -24,12 +28,21 @@ def nearest_key(folder: Path) -> Key | None:
     return study_key() or key_above(folder.resolve()) or (shipped and Key(shipped / KEY_FOLDER))
 
 
+def workbook_around(folder: Path) -> Path | None:
+    """Return the learner's folder that `folder` is, or is directly in."""
+    for place in (folder, folder.parent):
+        if (place / START).is_file() and any(place.glob("[0-9]*/*.ipynb")):
+            return place
+    return None
+
+
 def copy_new(source: Path, target: Path) -> None:
     """Copy what `target` lacks, as writable files even if the installation is read-only."""
     if source.is_dir():
         for child in source.iterdir():
             if not child.name.startswith(".") and child.name != "__pycache__":
                 copy_new(child, target / child.name)
-    elif not target.exists():
+    elif not os.path.lexists(target):
         target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, target)
+        # Half a file would pass for the learner's work, and never be replaced.
+        shutil.copyfile(source, target.with_name(f".{target.name}.part")).replace(target)

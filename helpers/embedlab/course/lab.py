@@ -3,48 +3,52 @@
 import os
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 import nbformat
-from jinja2 import Environment, PackageLoader
-from nbformat import v4
-from nbformat.sign import NotebookNotary
+import zmq
 
 from ..checks.key import KEY_VARIABLE, Key
 from ..checks.publication import SIDECAR, publications
 from ..errors import CourseError
 from ..grading.finding import OLD_COPIES
-from .home import copy_new, nearest_key
-from .progress import standings, views
+from .home import START, WORKBOOK, copy_new, nearest_key, workbook_around
+from .start_page import write_start
 
-START = "start.ipynb"
-
-_PROGRESS = "from embedlab.course.progress import show_progress\n\nshow_progress()"
+# Turns off what a learner has no use for: nbgrader's menus, news pop-ups and the server's log.
+_SETTINGS = Path(__file__).with_name("jupyter")
+# `embedlab build` regenerates these, and would wipe out any work in them.
+_COURSE_PARTS = ("source", "release", "solutions")
 
 
 def lab(folder: Path | None, options: Sequence[str]) -> int:
     folder, key = _workbook(folder)
     if key:
-        copy_new(key.folder.parents[1] / "release", folder)
+        course = key.folder.parents[1].resolve()
+        if folder == course or any(folder.is_relative_to(course / part) for part in _COURSE_PARTS):
+            raise CourseError(f"{folder} is the course's own. Name a new folder to work in.")
+        copy_new(course / "release", folder)
     elif not any(folder.glob("*/*.ipynb")):
         raise CourseError(
             f"There are no notebooks in {folder}. Run this in your course's download."
         )
-    _write_start(folder, key)
+    print(f"Your notebooks are in {folder}. Starting JupyterLab ...", flush=True)
+    write_start(folder, key)
     environment = os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}
-    environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    paths = [str(_SETTINGS), os.environ.get("JUPYTER_CONFIG_PATH")]
+    environment["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
     if key:
         environment[KEY_VARIABLE] = str(key.folder)
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder}"]
     command += [f"--LabApp.default_url=/lab/tree/{START}", *options]
+    if zmq.has("curve"):  # Or else each kernel prints a warning about eavesdropping.
+        command.append("--MappingKernelManager.transport_encryption=auto")
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:
         command.append("--allow-root")
-    print(f"Your notebooks are in {folder}. Press Ctrl+C twice here to stop.", flush=True)
+    print("Leave this window open while you work. To stop, press Ctrl+C twice here.", flush=True)
     if os.name == "posix":  # So that Ctrl+C and other signals go to JupyterLab alone.
         os.execve(sys.executable, command, environment)
     return subprocess.call(command, env=environment)
@@ -55,7 +59,7 @@ def reset(folder: Path | None, wanted: str) -> str:
     folder, _ = _workbook(folder)
     homes = [*sorted({path.parent for path in folder.glob(f"*/*{SIDECAR}")}), folder]
     known = [each for home in homes for each in publications(home)]
-    name = Path(wanted).stem.lower()
+    name = Path(wanted).stem.lower().zfill(2)
     found = next((p for p in known if name in (p.topic, p.assignment, p.assignment[:2])), None)
     if found is None:
         topics = ", ".join(dict.fromkeys(each.topic for each in known))
@@ -75,35 +79,6 @@ def reset(folder: Path | None, wanted: str) -> str:
 
 
 def _workbook(folder: Path | None) -> tuple[Path, Key | None]:
-    key = nearest_key(Path.cwd())
-    if folder is None:
-        folder = Path("workbook") if key and not Path(START).exists() else Path()
-    return folder.resolve(), key
-
-
-def _write_start(folder: Path, key: Key | None) -> None:
-    """Write the start page or, if it is there, change only the progress that it shows."""
-    path = folder / START
-    if path.exists():
-        try:
-            page = nbformat.read(path, as_version=4)
-        except (ValueError, nbformat.ValidationError):
-            return
-    else:
-        template = Environment(loader=PackageLoader(__package__), trim_blocks=True)
-        text = template.get_template("start.md").render(self_study=bool(key))
-        welcome, advice = text.split("\n---\n")
-        cells = [v4.new_markdown_cell(welcome), v4.new_code_cell(_PROGRESS)]
-        kernel = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
-        page = v4.new_notebook(cells=[*cells, v4.new_markdown_cell(advice)])
-        page.metadata.kernelspec = kernel
-    for cell in page.cells:
-        if cell.cell_type == "code" and cell.source == _PROGRESS:
-            cell.outputs = [v4.new_output("display_data", views(standings(folder, key)))]
-    partial = path.with_name(f".{START}")
-    nbformat.write(page, partial)
-    partial.replace(path)
-    # JupyterLab strips the styles from output that it does not trust. Vouch only for our own.
-    if all(cell.source == _PROGRESS or not cell.get("outputs") for cell in page.cells):
-        with suppress(OSError):
-            NotebookNotary().sign(page)
+    here = Path.cwd()
+    key = nearest_key(here)
+    return (folder or workbook_around(here) or (WORKBOOK if key else here)).resolve(), key

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,10 @@ class Standing:
         return sum(status == "right" for status in self.statuses.values())
 
     @property
+    def started(self) -> bool:
+        return any(status != "not attempted" for status in self.statuses.values())
+
+    @property
     def next(self) -> str | None:
         return next((name for name, status in self.statuses.items() if status != "right"), None)
 
@@ -47,20 +52,25 @@ def standings(folder: Path, key: Key | None) -> list[Standing]:
     with suppress(OSError, ValueError, TypeError, AttributeError):
         saved = json.loads((folder / _CACHE).read_bytes())
         known = {name: Standing(**fields) for name, fields in saved.items()}
+    # A copy that is kept elsewhere counts only if the notebook's own folder has none.
+    copies = [work for work in works(folder) if isinstance(work, Work)]
+    copies.sort(key=lambda work: work.home == folder / work.published.assignment)
+    chosen = {(work.published.assignment, work.published.topic): work for work in copies}
     found = {}
-    for work in works(folder):
-        if isinstance(work, Work):
-            name = _fingerprint(work, key)
-            found[name] = known.get(name) or _standing(folder, work, key)
+    for _, work in sorted(chosen.items()):
+        name = _fingerprint(work, key)
+        found[name] = known.get(name) or _standing(folder, work, key)
     with suppress(OSError):
         (folder / _CACHE).write_text(json.dumps({name: asdict(s) for name, s in found.items()}))
-    return sorted(found.values(), key=lambda standing: standing.link)
+    return list(found.values())
 
 
 def views(rows: list[Standing]) -> dict[str, Any]:
-    upcoming = next((row for row in rows if row.next), None)
+    unfinished = [row for row in rows if row.next]
+    upcoming = next(iter([row for row in unfinished if row.started] or unfinished), None)
     lines = [f"{row.title}: {row.done} of {len(row.statuses)} done" for row in rows]
-    lines.append(f"Next: {upcoming.next} in {upcoming.link}" if upcoming else "All done.")
+    ending = "All done." if rows else "There are no notebooks in this folder."
+    lines.append(f"Next: {upcoming.next} in {upcoming.link}" if upcoming else ending)
     pages = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
     html = pages.get_template("progress.html").render(rows=rows, upcoming=upcoming)
     return {"text/plain": "\n".join(lines), "text/html": html}
@@ -73,7 +83,8 @@ def _fingerprint(work: Work, key: Key | None) -> str:
                 return [cell.source for cell in read_cells(path) if cell.is_code]
         return path.stat().st_size, path.stat().st_mtime_ns
 
-    return digest([key and key.digest, [(path, content(path)) for path in work.files]])
+    files = [(path, content(path)) for path in work.files]
+    return digest([version("embedlab"), key and key.digest, files])
 
 
 def _standing(folder: Path, work: Work, key: Key | None) -> Standing:
@@ -82,5 +93,4 @@ def _standing(folder: Path, work: Work, key: Key | None) -> Standing:
     statuses = dict.fromkeys(paper.exams, "not attempted")
     statuses |= {name: verdict.status for name, verdict in script.verdicts.items()}
     title = paper.blank[0].cell.source.partition("\n")[0].lstrip("# ")
-    path = work.expected if work.expected in work.files else work.files[0]
-    return Standing(title, path.relative_to(folder).as_posix(), statuses, script.flags)
+    return Standing(title, work.path.relative_to(folder).as_posix(), statuses, script.flags)

@@ -27,9 +27,14 @@ class Work:
     def expected(self) -> Path:
         return self.home / f"{self.published.topic}.ipynb"
 
+    @property
+    def path(self) -> Path:
+        notebooks = filter(is_notebook, self.files)
+        return self.expected if self.expected in self.files else next(notebooks, self.home)
+
 
 def identify(path: Path) -> Publication | None:
-    """Return the notebook that `path` is a copy of: by its cells or, failing that, its name."""
+    """Return the notebook that `path` is a copy of: by its cells or, failing that, its place."""
     known = list(publications(path.parent))
     named = [p for p in known if p.topic in path.name.lower() or p.assignment in path.parts]
     try:
@@ -39,7 +44,11 @@ def identify(path: Path) -> Publication | None:
     for each in named + known:
         if cells and rebuild(blank_slots(each.notebook), cells, each.exams).recognised:
             return each
-    return next(iter(named), None)
+    for each in named if ".ipynb" in path.name.lower() else []:
+        # Elsewhere, a sound notebook with none of the exercises is just someone's notes.
+        if each.assignment in path.parts or path.stem.lower() == each.topic or not cells:
+            return each
+    return None
 
 
 def works(path: Path) -> Iterator[Work | Path]:
@@ -51,6 +60,9 @@ def works(path: Path) -> Iterator[Work | Path]:
             continue
         home = next((p for p in file.parents if p.name == published.assignment), file.parent)
         groups.setdefault((home, published.topic), (published, []))[1].append(file)
+    if path.is_dir() and not groups:  # An assignment's folder, with no notebook in it.
+        named = [each for each in publications(path) if each.assignment == path.name]
+        groups = {(path, each.topic): (each, []) for each in named}
     for (home, _), (published, notebooks) in groups.items():
         others = [file for file in list_files(home) if not is_notebook(file)]
         yield Work(published, home, notebooks + others)

@@ -1,0 +1,204 @@
+"""A learner in JupyterLab and an instructor in Formgrader, in headless Chromium.
+
+Set CHROMIUM to choose the browser, and EMBEDLAB_SCREENSHOTS to a folder to keep the pictures.
+"""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from classroom import AVERAGING, KEY, answer, cell, code, full_marks, insert, markdown, solved
+from jupyter_lab import CHROMIUM_FLAGS, PATIENCE, Notebook, find_chromium, serving
+from playwright.sync_api import expect, sync_playwright
+
+ANALOGIES = "03_analogies"
+
+
+@pytest.fixture
+def page(shoot_into, request):
+    chromium = find_chromium()
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Chromium or set CHROMIUM.")
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+        page = browser.new_page(viewport={"width": 1280, "height": 960})
+        page.set_default_timeout(PATIENCE * 1000)
+        # Formgrader's and nbconvert's pages name scripts on public servers.
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
+        yield page
+        page.screenshot(path=shoot_into / f"{request.node.name}.png")
+        browser.close()
+
+
+@pytest.fixture
+def shoot_into(tmp_path):
+    return Path(os.environ.get("EMBEDLAB_SCREENSHOTS") or tmp_path)
+
+
+def typed(source):
+    return re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", source).rstrip()
+
+
+def choose_theme(page, name):
+    page.evaluate("theme => jupyterapp.commands.execute('apputils:change-theme', {theme})", name)
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-name", name)
+    expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+
+
+def brightness(element):
+    colour = element.evaluate("element => getComputedStyle(element).color")
+    return sum(map(int, re.findall(r"\d+", colour)[:3])) / 3
+
+
+def test_a_learner_fails_takes_a_hint_passes_and_sees_progress(page, shoot_into, tmp_path):
+    slip = KEY.mistakes("analogies", "cosine_similarity")[0]
+    lab = serving(
+        "embedlab", "lab", "--expose-app-in-browser", cwd=tmp_path, home=tmp_path / "home"
+    )
+    with lab as server:
+        page.goto(server.link)
+        Notebook(page, "start.ipynb")
+        progress = page.locator(".embedlab-progress")
+        expect(progress).to_contain_text("Next: write one_hot")
+        page.screenshot(path=shoot_into / "lab-1-start.png")
+
+        progress.get_by_role("link", name="analogies").click()
+        notebook = Notebook(page, "analogies.ipynb")
+        expect(page.locator(".jp-Dialog, .Toastify__toast")).to_have_count(0)
+        expect(page.get_by_text(re.compile("^(Validate|Nbgrader)$"))).to_have_count(0)
+        for id in ("setup", "settings", "load", "cosine_similarity"):
+            notebook.run(id)
+        expect(notebook.run("test_cosine_similarity")).to_contain_text("not attempted yet")
+        expect(notebook.run("show_similarities")).to_contain_text("needs cosine_similarity")
+        expect(notebook.output).not_to_contain_text("Traceback")
+        page.screenshot(path=shoot_into / "lab-2-not-attempted.png")
+
+        notebook.run("cosine_similarity", typed(KEY.source("analogies", "cosine_similarity", slip)))
+        notebook.run("test_cosine_similarity")
+        panel = notebook.panel.locator(".embedlab-panel").first
+        expect(panel).to_contain_text("✗ cosine_similarity")
+        expect(panel).to_contain_text(slip.message.replace("`", ""))
+        notebook.insert_below()
+        expect(notebook.run(source="hint(cosine_similarity)")).to_contain_text("Hint 1 of")
+        expect(notebook.run()).to_contain_text("Hint 2 of")
+        page.screenshot(path=shoot_into / "lab-3-failed-light.png")
+        assert brightness(panel) < 64
+        choose_theme(page, "JupyterLab Dark")
+        page.screenshot(path=shoot_into / "lab-4-failed-dark.png")
+        assert brightness(panel) > 192
+
+        notebook.run("cosine_similarity", typed(answer("cosine_similarity", ANALOGIES)))
+        expect(notebook.run("test_cosine_similarity")).to_contain_text("✓ cosine_similarity")
+        page.screenshot(path=shoot_into / "lab-5-passed-dark.png")
+        choose_theme(page, "JupyterLab Light")
+        expect(notebook.run("show_similarities").locator("img")).to_be_visible()
+
+        for name in ("nearest_words", "complete_analogy"):
+            notebook.run(name, typed(answer(name, ANALOGIES)))
+        widget = notebook.run("explorer")
+        expect(widget).to_contain_text("italy is to pasta as japan is to")
+        for place, word in enumerate(["man", "woman", "king"]):
+            widget.locator("input[type=text]").nth(place).fill(word)
+            page.keyboard.press("Enter")
+            expect(widget.locator(".widget-html")).to_contain_text(word)
+        expect(widget).to_contain_text("man is to woman as king is to queen")
+        widget.get_by_role("checkbox").uncheck()
+        page.screenshot(path=shoot_into / "lab-6-widget.png")
+        notebook.save()
+
+        page.get_by_role("tab", name="start.ipynb").click()
+        Notebook(page, "start.ipynb").run("progress")
+        expect(progress).to_contain_text(f"3 of {len(full_marks(ANALOGIES))} done")
+        expect(progress).to_contain_text("✓ cosine_similarity")
+        expect(progress).to_contain_text("Next: answer quiz_")
+        page.screenshot(path=shoot_into / "lab-7-progress.png")
+        # Jupyter starts each log line like this. The one that is left gives the address.
+        assert re.findall(r"^\[(\w+)", server.printed, re.MULTILINE) == ["C"], server.printed
+
+
+def marking(where):
+    """Return HTML that, if a browser acts on it, leaves a trace."""
+    trace = f"(window.ran = window.ran || []).push('{where}')"
+    return f'<b class="live">{where}</b><script>{trace}</script><img src="x" onerror="{trace}">'
+
+
+def notebook_with_html():
+    shows = f"""\
+from IPython.display import HTML, SVG, Javascript, Markdown, display
+display(HTML({marking("html")!r}), Markdown({marking("markdown output")!r}))
+display(Javascript("window.ran = ['javascript']"), SVG('<svg onload="window.ran = [1]"/>'))
+print({marking("printed")!r})
+raise ValueError({marking("raised")!r})"""
+    saved = {"output_type": "display_data", "data": {"text/html": marking("saved")}, "metadata": {}}
+    notebook = insert(
+        solved(), "softmax", code(shows) | {"outputs": [saved]}, markdown(marking("text cell"))
+    )
+    written = [each["id"] for each in notebook["cells"] if each.get("id", "").startswith("written")]
+    cell(notebook, written[0])["source"] = "</pre>\n\n" + marking("written answer")
+    return notebook, written[0]
+
+
+def assert_shown_as_text(page):
+    page.wait_for_load_state("load")
+    for where in ("written answer", "text cell", "printed"):
+        expect(page.locator("body")).to_contain_text(f'<b class="live">{where}</b>')
+    assert page.locator(".live").count() == 0
+    assert page.evaluate("window.ran") is None
+
+
+def test_the_trace_shows_where_html_is_live(page):
+    page.set_content(marking("control"))
+    assert page.locator(".live").count() == 1 and "control" in page.evaluate("window.ran")
+
+
+def test_an_instructor_grades_in_formgrader(page, shoot_into, course, tmp_path):
+    # Formgrader reads the course's path as a pattern, so it cannot have the fixture's brackets.
+    course.root = course.root.rename(course.root.with_name("my course"))
+    notebook, written = notebook_with_html()
+    course.submit("jo", notebook)
+    automatic = sum(full_marks().values())
+
+    def press(button, done):
+        page.locator(f"td.{button} a").click()
+        expect(page.locator("#success-modal, #error-modal")).to_contain_text(done)
+        expect(page.locator("#success-modal")).to_be_visible()
+        page.screenshot(path=shoot_into / f"formgrader-{button}.png")
+
+    with serving("jupyter", "lab", cwd=course.root, home=tmp_path / "home") as server:
+        page.request.get(server.link)
+        page.goto(f"{server.origin}/formgrader")
+        expect(page.locator("#main-table")).to_contain_text(AVERAGING)
+        page.screenshot(path=shoot_into / "formgrader-assignments.png")
+        submissions = f"{server.origin}/formgrader/manage_submissions/{AVERAGING}"
+        page.goto(submissions)
+        expect(page.locator("td.status")).to_have_text("needs autograding")
+        press("autograde", "jo")
+        assert course.marks("jo") == full_marks()
+
+        page.goto(f"{server.origin}/formgrader/gradebook/{AVERAGING}/averaging")
+        with page.expect_response(re.compile("/api/grades")):
+            page.get_by_role("link", name="Submission #1").click()
+        assert_shown_as_text(page)
+        score = page.locator(f"input#{written}")
+        expect(score).to_have_class(re.compile("needs_manual_grade"))
+        with page.expect_response(lambda reply: reply.request.method == "PUT"):
+            score.fill("1.5")
+            score.blur()
+        with page.expect_response(lambda reply: reply.request.method == "PUT"):
+            page.locator(f"#{written}-comment").fill("Say why, too.")
+            page.locator(f"#{written}-comment").blur()
+        page.screenshot(path=shoot_into / "formgrader-marking.png")
+
+        page.goto(submissions)
+        expect(page.locator("td.score")).to_contain_text(f"{automatic + 1.5:g} /")
+        press("generate-feedback", "jo")
+
+    page.goto(course.path("feedback", "jo").with_suffix(".html").as_uri())
+    assert_shown_as_text(page)
+    expect(page.locator("body")).to_contain_text(f"Score: {automatic + 1.5} /")
+    expect(page.locator("body")).to_contain_text("Say why, too.")
+    page.screenshot(path=shoot_into / "feedback-top.png")
+    page.locator(".embedlab-panel").nth(2).scroll_into_view_if_needed()
+    page.screenshot(path=shoot_into / "feedback-check.png")
