@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data import Vectors
 from . import plain
 from .keras_faults import EXPECTED, PROPERTIES
 from .model import Kind, Outcome, Trial
@@ -132,7 +133,7 @@ def _numbers(value: Any, expected: Any, subspace: bool) -> Fault | None:
         got = np.asarray(value)
     except (ValueError, TypeError):
         got = np.asarray(None)
-    if got.dtype.kind not in "fib" or isinstance(value, plain.Vectors):
+    if got.dtype.kind not in "fib" or isinstance(value, Vectors):
         wanted = "an array of numbers" if expected.ndim else "a number"
         return Fault("type", f"It should return {wanted}.")
     if got.shape != expected.shape:

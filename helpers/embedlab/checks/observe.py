@@ -82,7 +82,8 @@ def failure(error: BaseException, namespace: dict[str, Any], printed: str = "") 
 def take_notes(function: Callable[..., Any]) -> Notes:
     """Follow `function` through the notebook's own functions and note what they mention."""
     namespace = getattr(function, "__globals__", {})
-    waiting, calls, numbers, stores = [function], [], set(), set()
+    waiting, calls, stores = [function], [], set()
+    numbers: set[int] = set()
     vocabularies = [value for value in list(namespace.values()) if isinstance(value, Vectors)]
     shared = {id(part) for each in vocabularies for part in (each, *vars(each).values())}
     while waiting:

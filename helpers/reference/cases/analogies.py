@@ -122,7 +122,7 @@ def _analogy_accuracy(rng: Rng) -> Iterator[Case]:
 
 _ROYALS = Vectors(
     ["man", "woman", "king", "queen", "soup"],
-    [[1.0, 0, 1], [-1, 0, 1], [1, 2, 1], [-1, 2, 1], [0, -1, -2]],
+    np.array([[1.0, 0, 1], [-1, 0, 1], [1, 2, 1], [-1, 2, 1], [0, -1, -2]]),
 )
 
 EXERCISES = [

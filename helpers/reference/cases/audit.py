@@ -34,7 +34,7 @@ def _weat(rng: Rng, sizes: list[int], d: int, extreme: bool = False) -> Weat:
 
     def rank(s: Array) -> tuple[int, float, int]:
         sums = np.array([sum(first) for first in combinations(s, sizes[0])])
-        return np.count_nonzero(sums > sums[0]), np.abs(sums[1:] - sums[0]).min(), len(sums)
+        return int((sums > sums[0]).sum()), np.abs(sums[1:] - sums[0]).min(), len(sums)
 
     def clear(drawn: Weat) -> bool:
         x, y, a, b = (unit(np.array([drawn[4][word] for word in words])) for words in drawn[:4])
@@ -111,7 +111,7 @@ def _swap_words(rng: Rng) -> Iterator[Case]:
 
 _WORDS = Vectors(
     ["he", "she", "pilot", "judge", "poet", "nurse"],
-    [[1.0, 0], [-1, 0], [4, 3], [0, 2], [3, 4], [-4, 3]],
+    np.array([[1.0, 0], [-1, 0], [4, 3], [0, 2], [3, 4], [-4, 3]]),
 )
 _TEST = (["pilot", "judge"], ["poet", "nurse"], ["he"], ["she"], _WORDS)
 

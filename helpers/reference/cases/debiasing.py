@@ -24,9 +24,8 @@ def _pairs(rng: Rng, count: int, d: int) -> tuple[list[tuple[str, str]], Vectors
         pairs, vectors = drawn
         differences = np.array([unit(vectors[a]) - unit(vectors[b]) for a, b in pairs])
         spread = np.linalg.svd(differences, compute_uv=False)
-        return np.linalg.norm(differences.mean(axis=0)) > 0.2 and draw.no_ties(
-            np.append(spread, 0), 0.15
-        )
+        has_mean = np.linalg.norm(differences.mean(axis=0)) > 0.2
+        return bool(has_mean) and draw.no_ties(np.append(spread, 0), 0.15)
 
     return draw.until(make, clear)
 
@@ -87,9 +86,13 @@ def _equalize(rng: Rng) -> Iterator[Case]:
         def lopsided(drawn: tuple[Array, Array, Array]) -> bool:
             a, b = drawn[2] @ drawn[0], drawn[2] @ drawn[1]
             apart = min(np.linalg.norm(x) for x in (a, b, a - b, a + b)) > 0.15
-            return apart and (a @ b > 0) == same_side
+            return bool(apart and (a @ b > 0) == same_side)
 
-        return draw.until(lambda: (*unit(numbers(rng, 2, d)), draw.basis(rng, k, d)), lopsided)
+        def make() -> tuple[Array, Array, Array]:
+            a, b = unit(numbers(rng, 2, d))
+            return a, b, draw.basis(rng, k, d)
+
+        return draw.until(make, lopsided)
 
     yield Case("a pair on opposite sides of the axis", pair(1, 3, False))
     yield Case("a pair on the same side of the axis", pair(1, 3, True))
@@ -180,7 +183,7 @@ def _hard_debias(rng: Rng) -> Iterator[Case]:
     yield Case("there are no pairs", (vectors, basis, {a}, []), edge=True)
 
 
-_PEOPLE = Vectors(["he", "she", "cook"], [[0.8, 0.6, 0], [-1.2, 1.6, 0], [3, 0, 4]])
+_PEOPLE = Vectors(["he", "she", "cook"], [[0.8, 0.6, 0], [-1.2, 1.6, 0], [3.0, 0, 4]])
 _PAIR = [("he", "she")]
 
 EXERCISES = [
