@@ -104,7 +104,6 @@ def test_a_learner_fails_takes_a_hint_passes_and_sees_progress(page, shoot_into,
             page.keyboard.press("Enter")
             expect(widget.locator(".widget-html")).to_contain_text(word)
         expect(widget).to_contain_text("man is to woman as king is to queen")
-        widget.get_by_role("checkbox").uncheck()
         page.screenshot(path=shoot_into / "lab-6-widget.png")
         notebook.save()
 
@@ -166,7 +165,8 @@ def test_an_instructor_grades_in_formgrader(page, shoot_into, course, tmp_path):
         expect(page.locator("#success-modal")).to_be_visible()
         page.screenshot(path=shoot_into / f"formgrader-{button}.png")
 
-    with serving("jupyter", "lab", cwd=course.root, home=tmp_path / "home") as server:
+    offline = "--LabApp.extension_manager=readonly"
+    with serving("jupyter", "lab", offline, cwd=course.root, home=tmp_path / "home") as server:
         page.request.get(server.link)
         page.goto(f"{server.origin}/formgrader")
         expect(page.locator("#main-table")).to_contain_text(AVERAGING)

@@ -23,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if option in unknown and "=" not in option and Path(value) == args.folder:
             parser.error(f"write {option}={value}, or name your folder before {option}")
     args.jupyter = unknown
-    # nbgrader looks on PATH for alembic, and notebooks for embedlab, in an inactive environment too.
+    # Our environment may not be active, and nbgrader looks for alembic on PATH.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     for stream in (sys.stdout, sys.stderr):
         # Windows' default encoding has no tick or cross.

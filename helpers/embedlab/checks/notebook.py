@@ -107,7 +107,7 @@ def needs(*names: str) -> None:
                 "is not written yet" if verdict.status == "not attempted" else "is not right yet"
             )
             raise NotFinished(
-                f"This cell needs {name}, which {state}. "
+                f"This cell needs {name}, which {state}.\n"
                 f"Go back to its exercise, run that cell and check({name}), then come back."
             )
 
@@ -137,7 +137,7 @@ def _identify(function: Answer, caller: Namespace) -> tuple[str, Namespace]:
         return function, caller
     if not callable(function):
         raise NotFinished(
-            "Pass the function itself, not its result: check(name), not check(name(...)). "
+            "Pass the function itself, not its result: check(name), not check(name(...)).\n"
             "If you did, its name now holds something else: run the cell that defines it again."
         )
     aliases = [name for name, value in list(caller.items()) if value is function]
