@@ -68,7 +68,7 @@ def test_training_learns_word_order_and_leaves_the_embeddings_alone():
     keras.utils.set_random_seed(0)
     x, labels = np.array([[1, 2, 0], [2, 1, 0]] * 160), np.array([0, 1] * 160)
     model = build_lstm(E, 8, 2)
-    losses = train_lstm(model, x, labels, 10).history["loss"]
-    assert len(losses) == 10 and losses[-1] < losses[0]
+    losses = train_lstm(model, x, labels, 40).history["loss"]
+    assert len(losses) == 40 and losses[-1] < losses[0]
     assert run(model, x[:2]).argmax(axis=1).tolist() == [0, 1]
     assert_array_equal(model.get_weights()[0][1:], E)

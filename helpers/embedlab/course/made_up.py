@@ -22,7 +22,7 @@ def filled(blank: Path, answers: Mapping[str, str]) -> dict[str, Any]:
 
 
 def drawn_answers(key: Key, topic: str, skill: float, rng: random.Random) -> dict[str, str]:
-    """Return answers that are each right with probability `skill`, and else slip or are left out."""
+    """Return answers that are right with probability `skill`, and else slip or are left out."""
     answers = {}
     for name, entry in key.entries(topic).items():
         right = key.source(topic, name)

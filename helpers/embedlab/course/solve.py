@@ -1,4 +1,4 @@
-"""The last step of `nbgrader generate_solution`: run the worked notebook, and keep what it shows."""
+"""The last step of `nbgrader generate_solution`: run the worked notebook and keep its output."""
 
 import os
 import re

@@ -101,7 +101,9 @@ def load_paper(converter: BaseConverter, path: Path) -> Paper:
     resources: dict[str, Any] = {"nbgrader": {}}
     for step in RELEASE_STEPS:
         if not step.endswith(("SaveCells", "CheckCellMetadata")):
-            notebook, resources = import_item(step)(parent=converter).preprocess(notebook, resources)
+            notebook, resources = import_item(step)(parent=converter).preprocess(
+                notebook, resources
+            )
     names = exercise_names(notebook, key, path.stem)
     tests = {id: code for id, code in marked.items() if id.removeprefix("test_") not in names}
     return Paper(

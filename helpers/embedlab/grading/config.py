@@ -18,6 +18,8 @@ def configure(c: Config) -> None:
     c.CourseDirectory.solution_directory = "solutions"
     c.Autograde.exporter_class = "embedlab.grading.hook.Grading"
     c.GenerateFeedback.exporter_class = "embedlab.grading.hook.Feedback"
+    c.GenerateAssignment.exporter_class = "embedlab.grading.hook.Generating"
+    c.GenerateSolution.exporter_class = "embedlab.grading.hook.Generating"
     c.GenerateAssignment.preprocessors = [*RELEASE_STEPS, "embedlab.course.publish.Publish"]
     c.GenerateSolution.preprocessors = [
         "nbgrader.preprocessors.IncludeHeaderFooter",

@@ -38,12 +38,13 @@ def students(course: CourseDirectory, step: str, assignment: str) -> list[str]:
     return [name for name in matching(_fill(place), course.student_id) if name not in excluded]
 
 
-def folders(course: CourseDirectory, step: str) -> Iterator[tuple[str, str, Path]]:
-    """Yield each assignment, student and folder that was asked for and exists in `step`."""
+def folders(course: CourseDirectory, step: str) -> Iterator[str]:
+    """Yield the folders in `step` that were asked for, spelt as nbgrader spells them."""
     for assignment in wanted_assignments(course):
-        for student in students(course, step, assignment):
-            if (path := folder(course, step, assignment, student)).is_dir():
-                yield assignment, student, path
+        # nbgrader gives the student as "." in the steps that have none.
+        for student in ["."] if course.student_id == "." else students(course, step, assignment):
+            if os.path.isdir(path := course.format_path(step, student, assignment)):
+                yield path
 
 
 def _fill(template: Path) -> dict[str, Path]:

@@ -76,10 +76,12 @@ def rebuild(blank: Sequence[Slot], cells: Sequence[Cell], exercises: Collection[
     added: dict[int, list[Slot]] = defaultdict(list)
     originals = {slot.cell.source.strip() for slot in blank}
     taken = set(chosen.values())
+    ids = {slot.cell.grade_id for slot in blank if slot.role == "written"}
 
     for number, (cell, place) in enumerate(zip(cells, places, strict=True)):
         role = None if place is None else blank[place].role
-        result.recognised |= role in ("answer", "test", "written") or number in taken
+        # A written answer's heading is the same in every notebook, so that proves nothing.
+        result.recognised |= role in ("answer", "test") or number in taken or cell.grade_id in ids
         if number in taken or (cell.source.strip() in originals and not cell.pictures):
             continue
         after = anchors[number] if place is None else place

@@ -130,19 +130,21 @@ class _Runner:
             return
         self._stops += 1
         self._crashes[step] += 1
-        if cause != "time" and self._crashes[step] == 1 and not isinstance(step, Run):
+        if "time" not in cause and self._crashes[step] == 1 and not isinstance(step, Run):
             # Other code may have left the kernel in that state. Try again with the least of it.
             self._stops += _PATIENCE
             return
+        stopped = f"It was stopped after {self._seconds(step):.2g} s"
         reason = {
-            "time": f"It was stopped after {self._seconds(step):.2g} s. Look for an endless loop.",
-            "memory": f"It was stopped for using more than {self._job.limits.memory_mb} MB of memory.",
+            "time": f"{stopped}. Look for an endless loop.",
+            "time and memory": f"{stopped}, taking ever more memory. Look for an endless loop.",
+            "memory": f"It was stopped at the limit of {self._job.limits.memory_mb} MB of memory.",
             "crash": "It crashed the kernel.",
         }[cause]
         if isinstance(step, Run):
             self._dropped[step] = self.report.stops[step.slot] = reason
             return
-        if isinstance(step, Probe) and cause == "time":
+        if isinstance(step, Probe) and "time" in cause:
             self._hung |= {step.name, *step.reach.difference(self._job.inputs)}
         self._record(step, self._partial, reason)
         done.add(next(at for at, each in todo if each is step))

@@ -32,7 +32,7 @@ _ONE_THREAD = (
 
 
 class Stopped(Exception):
-    """The kernel is gone. The argument is "time", "memory" or "crash"."""
+    """The kernel is gone. The argument is "time", "memory", "time and memory" or "crash"."""
 
 
 @dataclass
@@ -109,7 +109,8 @@ class Host:
             stack.callback(self._live.discard, watchdog)
             stack.callback(watchdog.kill)
             session = Session(requests, replies, watchdog)
-            session.send([["begin", str(scratch), memory_mb, modules, not self._warm]])
+            grader = 0 if self._warm else os.getpid()
+            session.send([["begin", str(scratch), memory_mb, modules, grader]])
             session.protection = str(session.receive(_START_SECONDS).get("protection"))
             watchdog.allow(_START_SECONDS, baseline=True)
             yield session

@@ -58,12 +58,11 @@ class Kernel:
                         replies.flush()
         leave(0)
 
-    def begin(self, folder: str, memory_mb: int, modules: list[str], cold: bool) -> Iterator[Reply]:
+    def begin(self, folder: str, memory_mb: int, modules: list[str], grader: int) -> Iterator[Reply]:
         os.chdir(folder)
         os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], folder))
         tempfile.tempdir = folder
         sys.stdout = sys.stderr = Stream()
-        grader = psutil.Process(os.getppid()) if cold and sys.platform != "linux" else None
         protection = confine(Path(folder), memory_mb)
         if grader:
             threading.Thread(target=_leave_with, args=[grader], daemon=True).start()
@@ -120,7 +119,8 @@ class Kernel:
         return None
 
 
-def _leave_with(grader: psutil.Process) -> None:
-    while grader.is_running():
+def _leave_with(grader: int) -> None:
+    """A cold kernel has no warm process to end it when the grader is killed."""
+    while psutil.pid_exists(grader) if os.name == "nt" else os.getppid() == grader:
         time.sleep(1)
     os._exit(1)

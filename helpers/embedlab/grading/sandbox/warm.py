@@ -5,14 +5,11 @@ inherits nothing but libraries.
 """
 
 import gc
-import importlib
 import os
 import shutil
 import signal
 import socket
-import sys
 import traceback
-from contextlib import suppress
 from typing import Any
 
 from ...data import load_vectors
@@ -32,10 +29,6 @@ def main(settings: dict[str, Any]) -> None:
         kernel.serve(*channel)
     if settings["many"]:
         load_vectors()
-    if "keras" in sys.modules:
-        # Keras leaves these until a model is first built, fitted or traced.
-        with suppress(ImportError):
-            importlib.import_module("tensorflow.python.autograph.impl.api")
     gc.freeze()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     os.close(channel[1])

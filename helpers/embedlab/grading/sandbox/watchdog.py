@@ -49,10 +49,13 @@ class Watchdog:
                 elapsed = min(now - then, 4 * _TICK)
                 self.spent += max(total - used, elapsed * (1 if self._asleep() else _QUEUED_SHARE))
                 used, then = total, now
-                if self._process.memory_info().rss > self._most:
+                room = self._most - self._process.memory_info().rss
+                if room < 0:
                     self.cause = "memory"
                 elif self.spent > self._allowed:
-                    self.cause = "time"
+                    self.cause = (
+                        "time" if room > self._memory_mb * 2**20 * 0.9 else "time and memory"
+                    )
                 if self.cause:
                     self.kill()
 

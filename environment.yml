@@ -1,0 +1,21 @@
+# conda env create -f environment.yml && conda activate embedlab && embedlab lab
+#
+# The version bounds are stated once, in pyproject.toml. The last line applies them, and adds
+# the few packages that are not listed here.
+name: embedlab
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - jupyterlab
+  - nbgrader
+  - numpy
+  - matplotlib-base
+  - scikit-learn
+  - ipywidgets
+  - tensorflow-cpu
+  - keras
+  - pytest
+  - pip
+  - pip:
+      - -e .
