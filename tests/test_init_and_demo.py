@@ -41,3 +41,10 @@ def test_each_course_has_its_own_seed_and_keeps_it_out_of_git(course, tmp_path):
     seeds = {(root / "course_seed.txt").read_text() for root in (course.root, other)}
     assert len(seeds) == 2
     assert "/course_seed.txt" in (other / ".gitignore").read_text().split()
+
+
+@pytest.mark.parametrize("command", ["init", "demo"])
+def test_a_path_that_nbgrader_cannot_use_is_refused_at_once(command, tmp_path, capsys):
+    assert main([command, str(tmp_path / "course [1]")]) == 1
+    assert "square brackets" in capsys.readouterr().err
+    assert not any(tmp_path.iterdir())

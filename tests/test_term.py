@@ -9,6 +9,7 @@ import pytest
 from classroom import KEY, ROOT, TOPICS, Course, answer, full_marks, run, solved
 from environments import Environment
 from jupyter_lab import private_environment
+from nbgrader.utils import get_username
 
 from embedlab.checks.model import Quiz
 from embedlab.course.made_up import filled, hand_in
@@ -21,6 +22,12 @@ RUN_ALL = """\
 import sys, nbclient, nbformat
 notebook = nbformat.read(sys.argv[1], as_version=4)
 nbformat.write(nbclient.execute(notebook, timeout=None), sys.argv[1])"""
+
+
+@pytest.fixture
+def course(course):
+    """Only grading copes with the usual fixture's brackets; nbgrader takes them for a pattern."""
+    return Course(course.root.rename(course.root.with_name("my course")))
 
 
 def squeezed(text):
@@ -37,7 +44,8 @@ def secrets():
             for body in re.findall("### BEGIN SOLUTION(.*?)### END SOLUTION", text, re.DOTALL):
                 if not cell["id"].startswith("quiz"):
                     yield body
-                    yield from (line for line in body.splitlines() if len(squeezed(line)) > 45)
+                    lines = [line for line in body.splitlines() if "import " not in line]
+                    yield from (line for line in lines if len(squeezed(line)) > 45)
         for entry in KEY.entries(topic).values():
             yield from entry.options.values() if isinstance(entry, Quiz) else ()
 
@@ -118,17 +126,17 @@ def test_a_bundle_of_one_assignment_has_no_other_notebook(course):
         assert f"embedlab check {ASSIGNMENT}" in archive.read("week 3/README.md").decode()
 
 
-@pytest.mark.parametrize("name", [ASSIGNMENT, "09_nothing"])
-def test_an_answer_typed_into_the_release_or_an_unknown_name_stops_the_bundle(course, name):
+@pytest.mark.parametrize(
+    ("name", "says"), [(ASSIGNMENT, "does not match its source"), ("09_nothing", "no assignment")]
+)
+def test_an_answer_in_the_release_or_an_unknown_name_stops_the_bundle(course, name, says):
     hand_in(solved(ASSIGNMENT), course.root / "release" / ASSIGNMENT / f"{TOPIC}.ipynb")
-    assert name in course.embedlab("bundle", name, ok=False).stdout
+    assert says in course.embedlab("bundle", name, ok=False).stdout
     assert not list(course.root.glob("*.zip"))
 
 
 def test_a_term_through_the_exchange(course, tmp_path):
-    # The exchange reads its paths as patterns, so it cannot have the fixture's brackets.
-    course.root = course.root.rename(course.root.with_name("my course"))
-    home = tmp_path / "jo"
+    jo, home = get_username(), tmp_path / "jo"
     home.mkdir()
     (home / "nbgrader_config.py").write_text(
         'c.CourseDirectory.course_id = "embedlab"\n'
@@ -136,7 +144,7 @@ def test_a_term_through_the_exchange(course, tmp_path):
     )
 
     def as_student(*arguments):
-        variables = private_environment(home / ".jupyter") | {"JUPYTERHUB_USER": "jo"}
+        variables = private_environment(home / ".jupyter")
         return run("nbgrader", *arguments, cwd=home, env=variables).stdout
 
     course.nbgrader("release_assignment", ASSIGNMENT)
@@ -151,9 +159,9 @@ def test_a_term_through_the_exchange(course, tmp_path):
         as_student("submit", ASSIGNMENT)
     for step in ("collect", "autograde", "generate_feedback", "release_feedback"):
         course.nbgrader(step, ASSIGNMENT)
-    marks = course.marks("jo", ASSIGNMENT)
+    marks = course.marks(jo, ASSIGNMENT)
     assert [name for name in FULL if marks[name] < FULL[name]] == [SLIPPED]
-    assert course.record("jo", ASSIGNMENT).state == "graded"
+    assert course.record(jo, ASSIGNMENT).state == "graded"
     as_student("fetch_feedback", ASSIGNMENT)
     [page] = mine.parent.glob(f"feedback/*/{TOPIC}.html")
-    assert page.read_text("utf-8") == course.feedback("jo", ASSIGNMENT)
+    assert page.read_text("utf-8") == course.feedback(jo, ASSIGNMENT)

@@ -94,10 +94,6 @@ def _init(args: Namespace) -> int:
         f"The course in {args.folder} is ready. In that folder, put students' work in\n"
         "submitted/<student>/01_averaging/ and run: nbgrader autograde 01_averaging"
     )
-    if "[" in str(args.folder.resolve()):
-        print(
-            "Formgrader finds no assignments under a path with [ in it. To use it, move the folder."
-        )
     return 0
 
 

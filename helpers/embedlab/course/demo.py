@@ -47,9 +47,11 @@ def _make_course(root: Path) -> None:
         build(open_course(root), check=False)
         return
     print(f"$ embedlab init {root}", flush=True)
-    root.mkdir(parents=True, exist_ok=True)
-    (root / _MARKER).touch()
-    init(root)
+    try:
+        init(root)
+    finally:
+        if root.is_dir():
+            (root / _MARKER).touch()
 
 
 def _make_class(root: Path) -> None:

@@ -1,5 +1,6 @@
 """`embedlab init`: make a course folder from the course that came with embedlab."""
 
+import re
 from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
@@ -39,6 +40,11 @@ def init(root: Path) -> CourseDirectory:
     shipped = shipped_course()
     if shipped is None:
         raise CourseError("This is a student's copy of embedlab. It has no course to set up.")
+    if re.search(r"\[.+\]", str(root.resolve())):
+        raise CourseError(
+            f"nbgrader takes the [ ] in {root.resolve()} for a pattern, and finds no notebooks "
+            "there. Choose a folder with no square brackets in its path."
+        )
     if taken := [str(part) for part in (*_PARTS, "gradebook.db") if (root / part).exists()]:
         raise CourseError(
             f"{root} already has {', '.join(taken)}, and nothing was changed. "

@@ -13,6 +13,7 @@ from ..grading.paper import Paper, Script
 from ..grading.pool import LocalPool
 from ..grading.reading import Unreadable, read_cells
 from ..grading.rebuild import blank_slots, defined, rebuild
+from .home import START
 
 
 @dataclass(frozen=True)
@@ -34,21 +35,24 @@ class Work:
 
 
 def identify(path: Path) -> Publication | None:
-    """Return the notebook that `path` is a copy of: by its cells or, failing that, its place."""
+    """Return the notebook that `path` stands for: by its folder, then its cells, then its name."""
     known = list(publications(path.parent))
-    named = [p for p in known if p.topic in path.name.lower() or p.assignment in path.parts]
+    # The grader looks for nothing else in an assignment's folder.
+    folder = next((p.name for p in path.parents if p.name in {k.assignment for k in known}), None)
+    known = [each for each in known if folder in (None, each.assignment)]
+    known.sort(key=lambda each: each.topic not in path.name.lower())
     try:
         cells = read_cells(path)
     except Unreadable:
         cells = []
-    for each in named + known:
+    for each in known:
         if cells and rebuild(blank_slots(each.notebook), cells, each.exams).recognised:
             return each
-    for each in named if ".ipynb" in path.name.lower() else []:
-        # Elsewhere, a sound notebook with none of the exercises is just someone's notes.
-        if each.assignment in path.parts or path.stem.lower() == each.topic or not cells:
-            return each
-    return None
+    if not known or ".ipynb" not in path.name.lower():
+        return None
+    # Elsewhere, a sound notebook with none of the exercises is just someone's notes.
+    topic, name = known[0].topic, path.stem.lower()
+    return known[0] if folder or name == topic or (topic in name and not cells) else None
 
 
 def works(path: Path) -> Iterator[Work | Path]:
@@ -58,7 +62,9 @@ def works(path: Path) -> Iterator[Work | Path]:
         if (published := identify(file)) is None:
             yield file
             continue
-        home = next((p for p in file.parents if p.name == published.assignment), file.parent)
+        homes = [parent for parent in file.parents if parent.name == published.assignment]
+        handed_in = path in homes and not (path / START).exists()
+        home = path if handed_in else next(iter(homes), file.parent)
         groups.setdefault((home, published.topic), (published, []))[1].append(file)
     if path.is_dir() and not groups:  # An assignment's folder, with no notebook in it.
         named = [each for each in publications(path) if each.assignment == path.name]
