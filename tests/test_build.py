@@ -35,7 +35,7 @@ def secrets():
     for assignment, topic in TOPICS.items():
         for name in KEY.entries(topic):
             head, _, body = answer(name, assignment).partition("### BEGIN SOLUTION")
-            lines = [squeezed(line) for line in body.splitlines()]
+            lines = [squeezed(line) for line in body.splitlines() if "import " not in line]
             yield from (line for line in lines if len(line) > 36 and line not in squeezed(head))
             if not name.startswith("quiz"):
                 yield squeezed(body.partition("### END")[0])

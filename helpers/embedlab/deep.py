@@ -6,7 +6,6 @@ child forked after its first op.
 
 import logging
 import os
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -41,11 +40,11 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 with _stderr_discarded():
     import keras
 
-# Keras says this of every masked LSTM, although the LSTM does skip the padding. From a layer
-# that really drops the mask, the warning is worth seeing.
-warnings.filterwarnings(
-    "ignore", r"Layer .* \(of type (LSTM|GRU|SimpleRNN|Bidirectional)\).* does not support masking"
-)
+# Keras 3.16's recurrent layers obey a mask but say that they do not. So they warn on every call,
+# and do not pass the mask on, which makes the second of two LSTMs read the padding.
+for _layer in (keras.layers.RNN, keras.layers.Bidirectional):
+    _layer.supports_masking = property(lambda layer: True, lambda layer, value: None)
+
 # Building several models in a row sets off the first; the second is said on every Windows machine.
 _NOISE = ("triggered tf.function retracing", "GPU support is not available on native Windows")
 logging.getLogger("tensorflow").addFilter(

@@ -37,7 +37,6 @@ def _classifier(function: Function, args: list[Any], x: Any) -> Any:
     model = function(*args)
     if not isinstance(model, keras.Model):
         return _other(model)
-    _pass_masks_on(model)
     try:
         if not model.built:
             model(x)
@@ -66,18 +65,6 @@ def _classifier(function: Function, args: list[Any], x: Any) -> Any:
         "trainable": [list(weight.shape) for weight in model.trainable_weights],
         "frozen": [np.asarray(w) for w in model.non_trainable_weights if len(w.shape) == 2],
     }
-
-
-def _pass_masks_on(model: Any) -> None:
-    """Keras 3.16's recurrent layers drop the mask, against its documentation.
-
-    A second LSTM then reads the padding, which is no fault of the answer.
-    """
-    from ..deep import keras
-
-    for layer in model._flatten_layers():
-        if isinstance(layer, keras.layers.RNN | keras.layers.Bidirectional):
-            layer.supports_masking = True
 
 
 def _scatter(model: Any, scale: float) -> None:

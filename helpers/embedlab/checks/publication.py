@@ -6,7 +6,7 @@ has changed one hands its own out beside the notebook, and that comes first.
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -39,7 +39,7 @@ class Publication:
 def _exam(data: dict[str, Any]) -> Exam:
     trials = [Trial(**t | {"expected": Outcome(**t["expected"])}) for t in data["trials"]]
     slips = [Slip(**s | {"outcomes": [Outcome(**o) for o in s["outcomes"]]}) for s in data["slips"]]
-    return Exam(**data | {"trials": trials, "slips": lambda: slips})
+    return replace(Exam(**data), trials=trials, slips=lambda: slips)
 
 
 @lru_cache(maxsize=32)

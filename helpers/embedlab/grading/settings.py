@@ -4,7 +4,8 @@ from contextlib import chdir
 from pathlib import Path
 
 from traitlets import TraitError
-from traitlets.config import Config, Configurable, PyFileConfigLoader
+from traitlets.config import Config, Configurable
+from traitlets.config.loader import PyFileConfigLoader
 
 from ..errors import CourseError
 from .config import Grader

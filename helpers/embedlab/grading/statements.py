@@ -93,6 +93,8 @@ def _statement(node: ast.stmt, text: str) -> Statement:
     if "annotations" not in text:
         binds.pop("annotations", None)
     parts = list(ast.walk(node))
+    for name in _comprehension_variables(parts):
+        binds.pop(name, None)
     changes, calls_on = _altered(parts)
     changes_later = {s.get_name() for s in inner if s.is_declared_global() and s.is_assigned()}
     if isinstance(node, _DEFINITIONS):
@@ -124,6 +126,15 @@ def _scopes(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
     for child in table.get_children():
         yield child
         yield from _scopes(child)
+
+
+def _comprehension_variables(parts: list[ast.AST]) -> set[str]:
+    """From Python 3.12, symtable lists these as if the statement had set them."""
+    targets = [part.target for part in parts if isinstance(part, ast.comprehension)]
+    looped = {node for target in targets for node in ast.walk(target)}
+    stored = [p for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Store)]
+    others = {node.id for node in stored if node not in looped} | {getattr(parts[0], "name", "")}
+    return {node.id for node in stored} - others
 
 
 def _altered(parts: list[ast.AST]) -> tuple[set[str], set[str]]:

@@ -71,7 +71,7 @@ def _nothing(*args: Any, **options: Any) -> None:
 
 
 class _Shell(InteractiveShell):
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         outputs.write("[shell commands are not run while grading]\n")
 
     def init_virtualenv(self) -> None:
@@ -81,7 +81,7 @@ class _Shell(InteractiveShell):
         pass
 
 
-def make_shell() -> InteractiveShell:
+def make_shell() -> Any:
     config = Config({"HistoryManager": {"enabled": False}})
     shell = _Shell.instance(config=config, display_pub_class=_Publisher)
     shell.user_ns.update(exit=_nothing, quit=_nothing)
