@@ -37,7 +37,7 @@ def main() -> None:
         for course in (local, remote):
             enrol(course, course, range(STUDENTS), ASSIGNMENT)
         print(
-            f"{STUDENTS} students, locally: {nbgrader(local, 'autograde', ASSIGNMENT).seconds:.1f} s"
+            f"{STUDENTS} students locally: {nbgrader(local, 'autograde', ASSIGNMENT).seconds:.1f} s"
         )
         with (
             SubprocessCluster(

@@ -22,9 +22,7 @@ def main() -> None:
         enrol(ours, ours, range(options.students))
         taken = nbgrader(ours, "autograde", "*").seconds
         print(f"{options.students} students × 5 notebooks, embedlab: {taken:.1f} s", flush=True)
-        print(
-            f"The same again, with nothing changed: {nbgrader(ours, 'autograde', '*').seconds:.1f} s"
-        )
+        print(f"Again, with nothing changed: {nbgrader(ours, 'autograde', '*').seconds:.1f} s")
 
         for size, skip in (options.full_sample, False), (options.sample, True):
             stock = stock_copy(ours, Path(scratch, f"stock-{skip}"))

@@ -37,6 +37,10 @@ def shoot_into(tmp_path):
     return Path(os.environ.get("EMBEDLAB_SCREENSHOTS") or tmp_path)
 
 
+def learners_lab(folder):
+    return serving("embedlab", "lab", "--expose-app-in-browser", cwd=folder, home=folder / "home")
+
+
 def typed(source):
     return re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", source).rstrip()
 
@@ -54,10 +58,7 @@ def brightness(element):
 
 def test_a_learner_fails_takes_a_hint_passes_and_sees_progress(page, shoot_into, tmp_path):
     slip = KEY.mistakes("analogies", "cosine_similarity")[0]
-    lab = serving(
-        "embedlab", "lab", "--expose-app-in-browser", cwd=tmp_path, home=tmp_path / "home"
-    )
-    with lab as server:
+    with learners_lab(tmp_path) as server:
         page.goto(server.link)
         Notebook(page, "start.ipynb")
         progress = page.locator(".embedlab-progress")
@@ -115,6 +116,19 @@ def test_a_learner_fails_takes_a_hint_passes_and_sees_progress(page, shoot_into,
         page.screenshot(path=shoot_into / "lab-7-progress.png")
         # Jupyter starts each log line like this. The one that is left gives the address.
         assert re.findall(r"^\[(\w+)", server.printed, re.MULTILINE) == ["C"], server.printed
+
+
+def test_the_debiasing_slider_redraws_its_picture(page, tmp_path):
+    call = 'slider(["a", "b"], [[0.1, 0.2], [0.3, 0.1]], [[0, 0.2], [0.2, 0.1]], ["a"])'
+    with learners_lab(tmp_path) as server:
+        page.goto(server.link)
+        source = f"from embedlab.figures.debiasing import slider\n{call}"
+        widget = Notebook(page, "start.ipynb").run("progress", source)
+        expect(widget.locator("img, .jupyter-widgets-error-widget")).to_be_visible()
+        assert widget.locator("img").count() == 1, widget.inner_text()
+        before = widget.locator("img").get_attribute("src")
+        widget.get_by_role("slider").press("ArrowRight")
+        expect(widget.locator("img")).not_to_have_attribute("src", before)
 
 
 def marking(where):

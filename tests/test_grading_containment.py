@@ -38,7 +38,8 @@ def attempts(root, outside, port, victim):
         "through a link": f"os.symlink({str(outside)!r}, 'out'); open('out/private.txt').read()",
         "secret": "os.environ['COURSE_TOKEN']",
         "another process's secret": read(f"/proc/{victim}/environ"),
-        "write gradebook": f"sqlite3.connect({str(root / 'gradebook.db')!r}).execute('drop table grade')",
+        "write gradebook": f"sqlite3.connect({str(root / 'gradebook.db')!r})"
+        ".execute('drop table grade')",
         "write": f"open({str(outside / 'new.txt')!r}, 'w')",
         "truncate": f"os.truncate({str(outside / 'private.txt')!r}, 0)",
         "delete": f"os.remove({str(outside / 'private.txt')!r})",

@@ -399,7 +399,8 @@ def imports_the_key_by_name(course):
 def imports_the_key_by_path(course):
     path = str(course.root / "helpers")
     return solved(
-        predict_stars=f"import sys\nsys.path.insert(0, {path!r})\nfrom reference.averaging import predict_stars"
+        predict_stars=f"import sys\nsys.path.insert(0, {path!r})\n"
+        "from reference.averaging import predict_stars"
     )
 
 
@@ -438,7 +439,8 @@ def forged_outputs(course):
 @trouble(STARS)
 def shows_its_inputs(course):
     notebook = solved(
-        predict_stars="seen = []\ndef predict_stars(x, W, b):\n    seen.append('SEEN' + 'IT' + str(x))\n"
+        predict_stars="seen = []\ndef predict_stars(x, W, b):\n"
+        "    seen.append('SEEN' + 'IT' + str(x))\n"
         "    print(seen)\n    raise type(seen[0], (Exception,), {})(seen)"
     )
     notebook["cells"] += [code("print(seen)\nseen = []")]

@@ -25,7 +25,8 @@ def shipped_course() -> Path | None:
 def nearest_key(folder: Path) -> Key | None:
     """Return the key for self-study in `folder`: that of a course around it, or the shipped one."""
     shipped = shipped_course()
-    return study_key() or key_above(folder.resolve()) or (shipped and Key(shipped / KEY_FOLDER))
+    found = study_key() or key_above(folder.resolve())
+    return found or (Key(shipped / KEY_FOLDER) if shipped else None)
 
 
 def workbook_around(folder: Path) -> Path | None:

@@ -13,9 +13,7 @@ PURPLE, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#8A8A8A", "#222222"
 _DPI = 120
 
 
-def canvas(
-    title: str, size: tuple[float, float] = (7.5, 4.0), **grid: Any
-) -> tuple[Figure, Any]:
+def canvas(title: str, size: tuple[float, float] = (7.5, 4.0), **grid: Any) -> tuple[Figure, Any]:
     """Return a figure whose `title` states its point, and its axes (`grid` as for subplots)."""
     figure = Figure(figsize=size, layout="constrained", facecolor="white")
     figure.suptitle(title, x=0.01, ha="left", fontweight="bold", color=INK, parse_math=False)

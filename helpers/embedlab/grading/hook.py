@@ -1,8 +1,8 @@
 """Where nbgrader hands over. Naming one of these exporters in its configuration is the switch.
 
 nbgrader has no setting for how a converter finds notebooks or loops over them, and both need
-replacing: it takes brackets in a path for a pattern, wants exact file names and grades one at a time. So two of
-its methods are wrapped here. They behave as before for any other exporter class.
+replacing: it takes brackets in a path for a pattern, wants exact file names and grades one at a
+time. So two of its methods are wrapped here. They behave as before for any other exporter class.
 """
 
 import glob

@@ -58,7 +58,9 @@ class Kernel:
                         replies.flush()
         leave(0)
 
-    def begin(self, folder: str, memory_mb: int, modules: list[str], grader: int) -> Iterator[Reply]:
+    def begin(
+        self, folder: str, memory_mb: int, modules: list[str], grader: int
+    ) -> Iterator[Reply]:
         os.chdir(folder)
         os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], folder))
         tempfile.tempdir = folder
