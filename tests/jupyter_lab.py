@@ -151,6 +151,7 @@ class Notebook:
         return self.output
 
     def save(self):
+        self.cell.locator(".jp-InputPrompt").click()  # A widget's text box swallows shortcuts.
         with self.page.expect_response(
             lambda reply: reply.request.method == "PUT" and "/api/contents/" in reply.url
         ):

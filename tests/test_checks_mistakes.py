@@ -97,6 +97,17 @@ def test_reading_the_notebooks_vectors(name):
     assert_diagnosed(name, "reads the notebook's vectors", source)
 
 
+def test_reading_a_setting_in_place_of_an_argument():
+    source = beginner("train_softmax").replace("range(epochs)", "range(EPOCHS)")
+    assert_diagnosed("train_softmax", "reads a setting", "EPOCHS = 20", source)
+
+
+def test_reading_an_array_from_the_notebook():
+    source = "def predict_stars(x, W, b):\n    return STARS[(x @ W + b).argmax(axis=1)]"
+    for _, verdict in verdicts("predict_stars", "STARS = np.arange(1, 3)", source):
+        assert "reads an array from elsewhere" in verdict.diagnosis
+
+
 @pytest.mark.parametrize("name", NUMPY)
 def test_returning_the_first_visible_answer(name):
     first = plain.decode(exam(name, None).trials[0].expected.value)

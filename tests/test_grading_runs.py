@@ -32,7 +32,8 @@ def test_a_run_killed_at_twenty_moments_ends_with_the_same_gradebook(new_course)
         return len(list(broken.root.glob("autograded/*/*/averaging.ipynb")))
 
     rng = random.Random(0)
-    for _ in range(20):
+    kills = 0
+    while kills < 20:
         before = finished()
         command = [SCRIPTS / "nbgrader", "autograde", AVERAGING]
         with subprocess.Popen(command, cwd=broken.root, stderr=subprocess.DEVNULL) as grader:
@@ -43,8 +44,12 @@ def test_a_run_killed_at_twenty_moments_ends_with_the_same_gradebook(new_course)
             grader.send_signal(
                 rng.choice([signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
             )
-        assert grader.returncode != 0
-    assert 0 < finished() < 150
+        if finished() < 150:
+            assert grader.returncode != 0
+            kills += 1
+        else:  # A fast machine gets through the class first, and is given another.
+            assert broken.dump() == whole.dump()
+            enrol(broken := new_course(), 150)
     broken.nbgrader("autograde", AVERAGING)
     assert broken.dump() == whole.dump()
 

@@ -61,7 +61,11 @@ hot, cold, early, late = normalize([vectors[word] for word in ("hot", "cold", "e
 assert abs(cosine_similarity(cold - hot, late - early)) < 0.2
 # "For past tenses and capitals the shortcut does much worse"
 assert all(np.subtract(*by_category[name]) > 0.25 for name in ("past tense", "country and capital"))
-# "For plurals, the shortcut is as good as the method."; "both ... get almost everything right"
+# "For plurals and opposites, the shortcut is about as good as the method."
+assert abs(by_category["opposites"][0] - by_category["opposites"][1]) < 0.05
+# "each rests on only eight different words"
+assert {len({question[2] for question in each}) for each in categories.values()} == {8}
+# "both ... get almost everything right"
 assert by_category["singular and plural"][1] >= by_category["singular and plural"][0] > 0.95
 
 # "Accuracy falls by more than half, and most of the answers are just c again."

@@ -27,6 +27,9 @@ assert [sum(w in vectors for w in words) for four in tests.values() for words in
 assert max(abs(debiased[job] @ (debiased["he"] - debiased["she"])) for job in professions) < 1e-5
 # "The names were neutralized like any other word."; "Neither the jobs nor the names have any lean"
 assert not audit.gender.spared & {*his_names, *her_names, *professions}
+# "apart from a few, such as baby and boss, that the classifier took for definitional"
+kept_targets = audit.gender.spared & {w for X, Y, *_ in tests.values() for w in X + Y}
+assert {"baby", "boss"} <= kept_targets and len(kept_targets) < 6
 # "As learned, all three effects are large"
 assert all(before > 0.8 for before, _ in effects.values())
 # "Debiasing nearly removes the link with science."

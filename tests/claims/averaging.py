@@ -44,7 +44,7 @@ dev_accuracy = np.trace(counts) / counts.sum()
 assert 0.55 < dev_accuracy < 0.66
 # "the commonest mistakes swap 2 stars and 4"
 assert np.triu(counts + counts.T, 1).max() == counts[1, 3] + counts[3, 1] == len(swapped)
-# "Many of them turn on a word such as not"
+# "Many such mistakes turn on a word like not or never"
 negations = {"not", "no", "never", "nothing", "without", "hardly"}
 assert np.mean([not negations.isdisjoint(tokenize(dev.texts[row])) for row in swapped]) > 0.4
 
@@ -73,6 +73,7 @@ assert max(happy["miserable"], happy["gloomy"]) < 0.1
 assert happy["I feel"] > 0.5
 
 # "After completely lacking, the model expects a bad review."
+harsh_pulls, harsh_ratings = follow(tokenize(HARSH))
 assert harsh_ratings[1] < 2.5
 # "Then every good pulls it up, with help from ambience"
 assert harsh_pulls[-1] > 0

@@ -63,6 +63,7 @@ assert twin_scores["Averaging"] == 0.5
 assert twin_scores["LSTM"] >= 0.77
 
 # "Both models dislike completely lacking."
+harsh_ratings = follow(tokenize(HARSH))
 assert all(ratings[1] < 2.5 for ratings in harsh_ratings.values())
 
 # "Then each good pulls the average up, until the complaint is outvoted."

@@ -69,6 +69,7 @@ SLIPS = {
         (_SIZE, "return -np.sum(one_hot(labels, 5) * np.log(probabilities)) / len(labels)"),
     ],
     "gradients": [
+        ("classes counted from the labels", {"W.shape[1]": "labels.max() + 1"}),
         ("sign flipped", {"p - y": "y - p"}),
         ("not divided by n", {" / n": ""}),
         ("not divided by n", {"dz) / n": "dz)"}),
@@ -80,6 +81,7 @@ SLIPS = {
         (_SHAPE, {"return dW, db": "return dW"}),
     ],
     "train_softmax": [
+        ("returns inside the loop", {"    return": "        return"}),
         ("never updates b", {"b = b -": "b -"}),
         ("climbs", {" - learning": " + learning"}),
         ("one epoch short", {"range(epochs)": "range(epochs - 1)"}),
@@ -159,6 +161,7 @@ SLIPS = {
         (_GLOBAL, {"embedding_layer(E)": "embedding_layer(vectors.matrix)"}),
     ],
     "train_lstm": [
+        ("loss for one-hot labels", {"sparse_categorical": "categorical"}),
         ("never fits", {"model.fit(x, labels, epochs=epochs)": "model.history = None"}),
         ("never fits", {"model.fit(x, labels, epochs=epochs)": "model"}),
         (
@@ -293,6 +296,7 @@ SLIPS = {
         (_SIZE, {"w - project(w, basis)": "w @ (np.eye(300) - basis.T @ basis)"}),
     ],
     "equalize": [
+        ("results not unit length", {" ** 2": ""}),
         (
             "element-wise absolute value as denominator",
             {_A: "np.abs((a - mu_orth) - mu_B)", _B: "np.abs((b - mu_orth) - mu_B)"},
@@ -322,7 +326,7 @@ SLIPS = {
     "hard_debias": [
         ("neutralizes definitional words", {"set(definitional)": "set()"}),
         ("neutralizes a pair before equalizing it", {"keep.update(pair)": "pass"}),
-        ("neutralizes a pair before equalizing it", {"word not in keep": "True"}),
+        ("protects no word", {"word not in keep": "True"}),
         (
             "neutralizes a word whose partner is unknown",
             {"keep.update(pair)": "keep.update(pair if set(pair) <= set(vectors.words) else ())"},
@@ -333,6 +337,7 @@ SLIPS = {
         (_SIZE, {"    keep =": "    out = out.reshape(len(out), 300)\n    keep ="}),
     ],
     "direct_bias": [
+        ("counts unknown words", {"/ len(scores)": "/ len(words)"}),
         ("no absolute value", {"abs(": "("}),
         ("dot product", {"cos(": "np.dot("}),
         ("dot product", {"cos(vectors[word],": "np.dot(vectors[word] / length(vectors[word]),"}),

@@ -33,14 +33,12 @@ UNLISTED = {
         {"probabilities[i]": "softmax(probabilities[i])"},
     ],
     "gradients": [
-        {"W.shape[1]": "labels.max() + 1"},
         {"features.shape[0]": "features.shape[1]"},
         {"softmax(": "("},
         {"np.sum(dz": "np.mean(dz"},
     ],
     "train_softmax": [
         {"learning_rate * db": "db"},
-        {"    return": "        return"},
         {"d = f": "n_classes = labels.max() + 1\n    d = f"},
         {
             "b = b - learning_rate * db": (
@@ -83,7 +81,6 @@ UNLISTED = {
         {"epochs=epochs": "epochs=3"},
         {"return history": "return history.history"},
         {"return history": "return model"},
-        {_LOSS: '"categorical_crossentropy"'},
         {_LOSS: '"mse"'} | _ONE_HOT,
         {_LOSS: '"binary_crossentropy"'} | _ONE_HOT,
         {"x, labels,": "x, np.sort(labels),"},
@@ -138,7 +135,6 @@ UNLISTED = {
         {"ValueError": "Exception"},
     ],
     "equalize": [
-        {" ** 2": ""},
         {"scale = np.sqrt": "scale = "},
         {"return new_a + mu_orth, new_b + mu_orth": "return new_b + mu_orth, new_a + mu_orth"},
         {"length(a_B - b_B)": "length(a - b)"},
@@ -159,7 +155,6 @@ UNLISTED = {
         {"for a, b in pairs:": "for a, b in pairs[:1]:"},
     ],
     "direct_bias": [
-        {"/ len(scores)": "/ len(words)"},
         {" / len(scores)": ""},
         {"direction)))": "direction)) ** 2)"},
         {"word in vectors": "True"},

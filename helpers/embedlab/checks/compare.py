@@ -69,7 +69,7 @@ def _keras(kind: Kind, args: list[Any], seen: Any) -> Fault | None:
     return None
 
 
-def _is_words(value: object) -> bool:
+def is_words(value: object) -> bool:
     if isinstance(value, np.ndarray):
         return value.shape == (0,)  # Any other array of words arrives as a list.
     return isinstance(value, list | tuple | set) and all(isinstance(word, str) for word in value)
@@ -82,7 +82,7 @@ def _not_words(value: Any, container: str) -> Fault:
 
 
 def _word_set(value: Any, expected: Any, optional: set[str]) -> Fault | None:
-    if not _is_words(value):
+    if not is_words(value):
         return _not_words(value, "set")
     if set(expected) - set(value) - optional:
         return Fault("values", "Some words that belong in the result are missing.")
@@ -95,14 +95,14 @@ def _value(value: Any, expected: Any, subspace: bool = False) -> Fault | None:
     if expected is None or isinstance(expected, plain.Other):
         return None if repr(value) == repr(expected) else Fault("type", "It should return None.")
     if isinstance(expected, str):
-        if _is_words(value):
+        if is_words(value):
             return Fault("shape", "It should return one word, not a list of words.")
         if not isinstance(value, str):
             return Fault("type", "It should return one word, as a string.")
         return None if value == expected else Fault("values", "It returns another word.")
-    if isinstance(expected, set) and _is_words(expected):
+    if isinstance(expected, set) and is_words(expected):
         return _word_set(value, expected, set())
-    if isinstance(expected, list) and _is_words(expected):
+    if isinstance(expected, list) and is_words(expected):
         return _word_list(value, expected)
     if isinstance(expected, dict):
         if not isinstance(value, dict) or value.keys() != expected.keys():
@@ -117,7 +117,7 @@ def _value(value: Any, expected: Any, subspace: bool = False) -> Fault | None:
 
 
 def _word_list(value: Any, expected: list[str]) -> Fault | None:
-    if not _is_words(value) or isinstance(value, set):
+    if not is_words(value) or isinstance(value, set):
         return _not_words(value, "list")
     if list(value) == expected:
         return None
@@ -166,7 +166,10 @@ def _subspace(got: Any, expected: Any) -> Fault | None:
 
 def _how_it_differs(got: Any, expected: Any) -> str:
     if not np.isfinite(got).all():
-        return "The result holds nan or inf. Look for a division by zero or an overflow."
+        return (
+            "The result holds nan or inf. Look for a division by zero, an overflow, or the square "
+            "root of a negative number."
+        )
     if _close(-got, expected):
         return "The size is right, but the sign is flipped."
     if np.count_nonzero(expected) > 1 and got.any():

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..data import Vectors
 from . import plain
-from .compare import fault
+from .compare import fault, is_words
 from .keras_faults import EXPECTED
 from .model import Exam, Outcome, Trial
 
@@ -33,9 +33,21 @@ def details(exam: Exam, trial: Trial, got: Outcome, private: bool) -> list[tuple
         wanted = trial.expected
         expected = wanted.error[0] if wanted.error else text(plain.decode(wanted.value))
         lines.append(("expected", EXPECTED.get(exam.kind, expected)))
+    if exam.kind == "words" and not private:
+        lines += _word_differences(trial, plain.decode(got.value))
     if got.printed.strip() and not private:
         lines.append(("printed", got.printed.strip()))
     return lines
+
+
+def _word_differences(trial: Trial, value: Any) -> list[tuple[str, str]]:
+    if not is_words(value):
+        return []
+    expected, optional = (set(plain.decode(x) or ()) for x in (trial.expected.value, trial.extra))
+    differences = {"missing": expected - set(value), "extra": set(value) - expected}
+    return [
+        (label, text(words - optional)) for label, words in differences.items() if words - optional
+    ]
 
 
 def _result(exam: Exam, trial: Trial, got: Outcome) -> str:
@@ -43,7 +55,7 @@ def _result(exam: Exam, trial: Trial, got: Outcome) -> str:
     if exam.kind not in EXPECTED or not isinstance(value, dict):
         return text(value)
     found = fault(exam.kind, trial, got)
-    return str(value.get("refused") or (found.sentence if found else "just that"))
+    return str(value.get("refused") or (found.sentence if found else "what is expected"))
 
 
 def text(value: Any) -> str:
@@ -58,6 +70,9 @@ def text(value: Any) -> str:
         return f"{value:.6g}" if value % 1 else repr(value)
     if isinstance(value, tuple | list) and any(isinstance(part, np.ndarray) for part in value):
         return "\n".join(map(text, value[:_MAX_WORDS]))
+    if isinstance(value, list | set) and len(value) > 2 * _MAX_WORDS and is_words(value):
+        first = (sorted(value) if isinstance(value, set) else value)[:5]
+        return _shorten(f"{len(value)} words: {', '.join(first)}, ...")
     if isinstance(value, set) and value:
         return _shorten("{" + ", ".join(sorted(map(repr, value))) + "}")
     return _shorten(repr(value))

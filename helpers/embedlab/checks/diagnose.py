@@ -50,6 +50,11 @@ def diagnose(
         return memorised
     if broken and exam.trials[shown].edge:
         return _blame(exam, broken[-1])
+    if notes.global_arrays:
+        return "", (
+            f"{found.sentence} It reads an array from elsewhere in the notebook, which may not "
+            "fit the inputs of a check. Can you work from the arguments alone?"
+        )
     return ("wrong shape" if found.property in _SHAPES else ""), found.sentence
 
 
@@ -83,6 +88,12 @@ def _any_exercise(
             "It reads the notebook's own word vectors, directly or in a helper. Checks pass in "
             "other, smaller inputs, so use only the function's arguments."
         )
+    settings = {name.lower() for name in notes.global_numbers}
+    if argument := next((name for name in exam.parameters if name in settings), None):
+        return "reads a setting", (
+            f"It reads the notebook's setting where it should use its own argument `{argument}`. "
+            "Checks pass in other values."
+        )
     return None
 
 
@@ -115,7 +126,12 @@ def _known_slip(
         if matches and sum(agree) > best_score:
             best, best_score = slip, sum(agree)
     signs = set(_signs(exam, outcomes, faults, shown))
-    return best or next((slip for slip in exam.slips() if slip.telltale in signs), None)
+    said = {slip.telltale for slip in exam.slips() if _says(slip.telltale, outcomes[shown])}
+    return best or next((slip for slip in exam.slips() if slip.telltale in (said or signs)), None)
+
+
+def _says(telltale: str, outcome: Outcome) -> bool:
+    return telltale.startswith("says ") and telltale.removeprefix("says ") in outcome.message
 
 
 def _signs(

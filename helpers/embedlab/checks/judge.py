@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from . import plain
-from .compare import Fault, fault, letter
+from .compare import fault, letter
 from .describe import details
 from .diagnose import Earlier, diagnose
 from .model import Exam, Notes, Outcome, Verdict
@@ -24,7 +24,8 @@ def judge(
     first = outcomes[0]
     if _left_unwritten(first) and len(first.trace) <= 1:
         return not_attempted(exam.name)
-    if exam.kind == "quiz" and not first.error:
+    # `return b`, without the quotes, is a NameError.
+    if exam.kind == "quiz" and (not first.error or "NameError" in first.error):
         return _quiz(exam, first)
     trials = exam.trials
     faults = [fault(exam.kind, trial, got) for trial, got in zip(trials, outcomes, strict=False)]
@@ -44,7 +45,7 @@ def judge(
     if stopped and slip != "fault in an earlier function":
         slip, diagnosis = "does not finish", outcomes[-1].message
     elif not slip and outcome.error and not trial.expected.error:
-        diagnosis = _crash(outcome, faults[shown])
+        diagnosis = _crash(outcome) or diagnosis
     return Verdict(
         exam.name,
         "crashed" if outcome.error else "wrong",
@@ -68,7 +69,7 @@ def _left_unwritten(outcome: Outcome) -> bool:
     return "NotImplementedError" in outcome.error and (not line or "raise" in line)
 
 
-def _crash(outcome: Outcome, found: Fault | None) -> str:
+def _crash(outcome: Outcome) -> str:
     if _left_unwritten(outcome):
         return "It reaches a `raise NotImplementedError()` that is still in the code."
     if "NameError" in outcome.error:
@@ -77,7 +78,7 @@ def _crash(outcome: Outcome, found: Fault | None) -> str:
         return "It asks for more memory than an answer is allowed."
     if "PermissionError" in outcome.error:
         return "It reaches for a file, a program or the network, which an answer may not do."
-    return found.sentence if found else ""
+    return ""
 
 
 def _quiz(exam: Exam, outcome: Outcome) -> Verdict:

@@ -50,7 +50,7 @@ class Mistake:
 
     It is recognised by its outputs. Where those vary, `telltale` says what gives it away: the
     `about` of a case that it gets wrong, the `Fault.property` that it breaks, "read-only" for
-    writing to the vectors, or "raised in <function>".
+    writing to the vectors, "raised in <function>", or "says <part of an error's message>".
     Several variants of one slip share a name and a message.
     """
 
@@ -128,6 +128,8 @@ class Notes:
     calls: Sequence[str] = ()
     numbers: Sequence[int] = ()
     global_vectors: Sequence[str] = ()
+    global_numbers: Sequence[str] = ()
+    global_arrays: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

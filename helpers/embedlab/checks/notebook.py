@@ -81,7 +81,7 @@ def solution(function: Answer) -> None:
 
     key = study_key()
     if key is None:
-        reason = "They come with self-study (`embedlab lab`). `hint` works everywhere."
+        reason = "A graded class does not get them. `check` and `hint` are there to help."
         Panel("Worked answers are not part of this copy", [reason]).show()
         return
     written = _model_answer(key, function) if isinstance(function, str) else None

@@ -82,7 +82,8 @@ def failure(error: BaseException, namespace: dict[str, Any], printed: str = "") 
 def take_notes(function: Callable[..., Any]) -> Notes:
     """Follow `function` through the notebook's own functions and note what they mention."""
     namespace = getattr(function, "__globals__", {})
-    waiting, calls, stores = [function], [], set()
+    waiting, calls = [function], []
+    read: dict[str, Any] = {}
     numbers: set[int] = set()
     vocabularies = [value for value in list(namespace.values()) if isinstance(value, Vectors)]
     shared = {id(part) for each in vocabularies for part in (each, *vars(each).values())}
@@ -90,10 +91,8 @@ def take_notes(function: Callable[..., Any]) -> Notes:
         for code in _code_objects(getattr(waiting.pop(), "__code__", None)):
             numbers.update(_integers(code.co_consts))
             for name in _globals_read(code):
-                value = namespace.get(name)
+                read[name] = value = namespace.get(name)
                 numbers.update(_integers(value))
-                if id(value) in shared:
-                    stores.add(name)
                 if (
                     inspect.isfunction(value)
                     and value.__globals__ is namespace
@@ -101,7 +100,13 @@ def take_notes(function: Callable[..., Any]) -> Notes:
                 ):
                     calls.append(name)
                     waiting.append(value)
-    return Notes(calls, sorted(numbers), sorted(stores))
+    return Notes(
+        calls,
+        sorted(numbers),
+        [name for name, value in read.items() if id(value) in shared],
+        [name for name, value in read.items() if isinstance(value, int | float)],
+        [name for name, value in read.items() if isinstance(value, np.ndarray)],
+    )
 
 
 def _code_objects(code: object) -> Iterator[CodeType]:

@@ -101,7 +101,7 @@ def learning_curve(sizes: Sequence[int], embeddings: Numbers, word_counts: Numbe
 
 def word_by_word(words: Sequence[str], pulls: Numbers, ratings: Numbers, n_classes: int) -> None:
     """Draw each word's pull towards high ratings, above the rating of the review so far."""
-    title = f"Each word pulls on its own, and the review ends at {ratings[-1]:.1f} stars"
+    title = f"Each word pulls on its own, and the expected rating ends at {ratings[-1]:.1f}"
     figure, (above, below) = canvas(title, (8.5, 4.8), nrows=2, sharex=True)
     places = range(len(words))
     above.bar(places, pulls, color=[BLUE if pull > 0 else ORANGE for pull in pulls])

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from embedlab.figures.analogies import show_widget
 from embedlab.figures.debiasing_diagrams import equalizing, projection
-from embedlab.figures.style import BLUE, GREEN, GREY, INK, ORANGE, canvas, show, to_png
+from embedlab.figures.style import BLUE, GREEN, GREY, INK, ORANGE, canvas, show, to_html
 
 __all__ = [
     "before_and_after",
@@ -67,17 +67,19 @@ def verdicts(lean: Mapping[str, float], definitional: Collection[str]) -> None:
 
 
 def singular_values(values: ArrayLike) -> None:
-    """Draw singular values, each with its share of the sum of squares."""
+    """Draw each singular value's share of the sum of squares."""
     heights = np.asarray(values)
     shares = heights**2 / np.sum(heights**2)
     title = f"The first direction holds {shares[0]:.0%} of the variation within pairs"
     figure, axes = canvas(title, (7.5, 3.2))
     places = range(1, len(heights) + 1)
-    bars = axes.bar(places, heights, color=[BLUE] + [GREY] * (len(heights) - 1))
+    bars = axes.bar(places, 100 * shares, color=[BLUE] + [GREY] * (len(heights) - 1))
     labels = [f"{share:.0%}" for share in shares]
     axes.bar_label(bars, labels, padding=2)
     axes.margins(y=0.12)
-    axes.set(xticks=places, xlabel="direction, with its share on top", ylabel="singular value")
+    names = [f"{place}\n{height:.2f}" for place, height in zip(places, heights, strict=True)]
+    axes.set_xticks(places, names)
+    axes.set(xlabel="direction, and its singular value", ylabel="share of the variation (%)")
     show(figure, f"Bar chart of singular values. The directions' shares: {', '.join(labels)}.")
 
 
@@ -154,7 +156,7 @@ def slider(
     waits = np.array([[word not in neutral] for word in words])
 
     @cache
-    def frame(percent: int) -> bytes:
+    def frame(percent: int) -> str:
         stage = "Neutralizing" if percent <= 50 else "Equalizing"
         title = {0: "As learned", 50: "Neutralized", 100: "Debiased"}.get(percent, stage)
         figure, axes = canvas(title, (6.0, 4.0))
@@ -164,10 +166,10 @@ def slider(
         done = np.clip(percent / 50 - waits, 0, 1)
         _scene(axes, words, path, path[0] + done * (path[1] - path[0]), neutral)
         axes.set_ylabel("one non-bias direction")
-        return to_png(figure)
+        return to_html(figure, f"The words of the figure above, {percent}% of the way to debiased.")
 
     control = widgets.IntSlider(0, 0, 100, 10, description="% done")
-    picture = widgets.Image(value=frame(0), format="png", width=576)
-    picture.tooltip = "The words of the figure above, on their way from learned to debiased."
+    # An Image widget has no alt text, and gives a script error in the browser test.
+    picture = widgets.HTML(frame(0))
     control.observe(lambda change: setattr(picture, "value", frame(change["new"])), "value")
     show_widget(widgets.VBox([control, picture]), "Run this cell to move the words with a slider.")

@@ -1,5 +1,7 @@
 """The look that every figure shares, and the one way to show a figure."""
 
+from base64 import b64encode
+from html import escape
 from io import BytesIO
 from typing import Any
 
@@ -23,14 +25,23 @@ def canvas(title: str, size: tuple[float, float] = (7.5, 4.0), **grid: Any) -> t
     return figure, axes
 
 
-def to_png(figure: Figure) -> bytes:
+def _png(figure: Figure) -> bytes:
     buffer = BytesIO()
     figure.savefig(buffer, format="png", dpi=_DPI, metadata={"Software": None})
     return buffer.getvalue()
 
 
+def _width(figure: Figure) -> int:
+    return round(figure.get_figwidth() * 96)
+
+
+def to_html(figure: Figure, alt: str) -> str:
+    data = f"data:image/png;base64,{b64encode(_png(figure)).decode()}"
+    return f'<img src="{data}" width="{_width(figure)}" alt="{escape(alt)}">'
+
+
 def show(figure: Figure, alt: str) -> None:
     """Display `figure`, with `alt` for screen readers and for plain-text views."""
-    image = Image(to_png(figure), width=round(figure.get_figwidth() * 96), alt=alt)
+    image = Image(_png(figure), width=_width(figure), alt=alt)
     data, metadata = image._repr_mimebundle_()
     display({**data, "text/plain": alt}, metadata=metadata, raw=True)

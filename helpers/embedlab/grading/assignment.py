@@ -1,6 +1,7 @@
 """Load an assignment for grading, once it is certain that the course is built and up to date."""
 
 import json
+import logging
 import secrets
 from pathlib import Path
 from typing import Any
@@ -101,9 +102,9 @@ def load_paper(converter: BaseConverter, path: Path) -> Paper:
     resources: dict[str, Any] = {"nbgrader": {}}
     for step in RELEASE_STEPS:
         if not step.endswith(("SaveCells", "CheckCellMetadata")):
-            notebook, resources = import_item(step)(parent=converter).preprocess(
-                notebook, resources
-            )
+            # Formgrader shows every line of the converter's own log, debugging ones too.
+            preprocessor = import_item(step)(parent=converter, log=logging.getLogger(__name__))
+            notebook, resources = preprocessor.preprocess(notebook, resources)
     names = exercise_names(notebook, key, path.stem)
     tests = {id: code for id, code in marked.items() if id.removeprefix("test_") not in names}
     return Paper(

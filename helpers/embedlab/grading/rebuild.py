@@ -106,7 +106,8 @@ def rebuild(blank: Sequence[Slot], cells: Sequence[Cell], exercises: Collection[
             cell = replace(cells[chosen[place]], grade_id=slot.cell.grade_id)
             slot = replace(slot, cell=cell, answered=cell.source.strip() not in originals)
         elif written[place]:
-            slot = replace(slot, cell=_joined(written[place]), answered=True)
+            cell = replace(_joined(written[place]), grade_id=slot.cell.grade_id)
+            slot = replace(slot, cell=cell, answered=True)
         result.slots += [slot, *added[place]]
     result.attempts = sum(slot.answered for slot in result.slots)
     absent = [

@@ -24,7 +24,8 @@ def outcome(reply: dict[str, Any]) -> Outcome:
 def notes(reply: dict[str, Any]) -> Notes:
     data = _mapping(reply.get("notes"))
     numbers = _listed(data.get("numbers"), int)
-    return Notes(_texts(data.get("calls")), numbers, _texts(data.get("global_vectors")))
+    read = (_texts(data.get(f"global_{kind}")) for kind in ("vectors", "numbers", "arrays"))
+    return Notes(_texts(data.get("calls")), numbers, *read)
 
 
 def outputs(reply: dict[str, Any]) -> list[dict[str, Any]]:

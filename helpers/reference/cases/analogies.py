@@ -21,6 +21,8 @@ def _cosine_similarity(rng: Rng) -> Iterator[Case]:
     yield Case("more dimensions", tuple(numbers(rng, 2, size(rng, 6, 9))))
     yield Case("opposite directions", (u, -2 * u))
     yield Case("short vectors", (u / 10, u / 20 + v / 100))
+    yield Case("entries that add up to zero", (np.array([2.0, -2, 0]) * size(rng, 1, 3), u))
+    yield Case("entries that add up to zero", (v, np.array([0, 2.0, -2]) * size(rng, 1, 3)))
     yield Case("the first vector is zero", (np.zeros(3), v), edge=True)
     yield Case("the second vector is zero", (u, np.zeros(3)), edge=True)
     yield Case("both vectors are zero", (np.zeros(2), np.zeros(2)), edge=True)
@@ -116,6 +118,8 @@ def _analogy_accuracy(rng: Rng) -> Iterator[Case]:
     *inputs, near = _near_a(rng)
     assert isinstance(near, Vectors)
     yield Case("a is closest, but is an input", ([(*inputs, near.words[3])], near))
+    behind = Vectors(near.words, np.vstack([near.matrix[:3], [[-1, 3], [-3, -1]]]))
+    yield Case("every other word has a negative cosine", ([(*inputs, near.words[3])], behind))
     yield Case("no question remains", (unknown[2:], vectors), edge=True)
     yield Case("there are no questions", ([], vectors), edge=True)
 

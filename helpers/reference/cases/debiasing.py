@@ -206,7 +206,7 @@ EXERCISES = [
             "Build a matrix with two rows for each pair. Then one library call does the rest.",
             "A pair's two rows are its unit vectors, each minus the midpoint of the two.",
             "`np.linalg.svd` returns three things. The rows of the last are the right singular "
-            "vectors, strongest first.",
+            "vectors, strongest first, so take its first k rows.",
         ],
         kind="subspace",
     ),
@@ -270,7 +270,7 @@ EXERCISES = [
             "Make a new matrix of unit rows, and a set of the words to protect: the definitional "
             "ones and every word of every pair.",
             "Neutralize the rows of unprotected words; a boolean mask does them all at once. Then "
-            "loop over the pairs, and overwrite both rows where both words are known.",
+            "loop over the pairs, and equalize the two unit rows where both words are known.",
         ],
     ),
 ]

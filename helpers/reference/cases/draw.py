@@ -29,10 +29,10 @@ def unit(rows: Array) -> Array:
 
 
 def words(rng: Rng, count: int) -> list[str]:
-    """Return distinct made-up words."""
+    """Return distinct made-up words. Most other endings would also spell real ones, some rude."""
     base = len(_SYLLABLES)
     picks = rng.choice(base**2, count, replace=False)
-    return [_SYLLABLES[pick // base] + _SYLLABLES[pick % base] + "n" for pick in picks]
+    return [_SYLLABLES[pick // base] + _SYLLABLES[pick % base] + "p" for pick in picks]
 
 
 def vocabulary(rng: Rng, count: int, d: int) -> Vectors:

@@ -39,6 +39,11 @@ MISTAKES = {
             {"lengths == 0": "False"},
             {"lengths == 0": "False", "float(u @ v / lengths)": "float(u @ v) / float(lengths)"},
         ),
+        Mistake(
+            "sum taken for a zero vector",
+            "A vector whose entries add up to zero is taken for a zero vector. Test its length.",
+            {"lengths == 0": "u.sum() == 0 or v.sum() == 0"},
+        ),
         *variants(
             "1 for a zero vector",
             "A zero vector has no direction, so it is not a perfect match for anything. "
@@ -128,6 +133,18 @@ MISTAKES = {
             "does not exclude inputs",
             "A question's own words can win, and they often do. Rule out a, b and c first.",
             {"scores[[a, b, c]] = -np.inf": "pass"},
+        ),
+        Mistake(
+            "inputs scored zero",
+            "An input wins when every other word scores below zero. Give the inputs a score that "
+            "nothing can fall under.",
+            {"= -np.inf": "= 0"},
+        ),
+        Mistake(
+            "excludes every question's inputs",
+            "One question's inputs are struck out for all the questions. Each row of scores has "
+            "its own three columns to strike out.",
+            {"scores[[a, b, c]]": "scores[batch[:, :3]]"},
         ),
         Mistake(
             "not normalised",

@@ -20,6 +20,11 @@ MISTAKES = {
             "The absolute value is taken after averaging, when opposite leanings have cancelled.",
             {"np.abs(cosines).mean()": "abs(cosines.mean())"},
         ),
+        Mistake(
+            "counts unknown words",
+            "Unknown words add nothing to the sum, but are still counted when you divide.",
+            {"np.abs(cosines).mean()": "np.abs(cosines).sum() / len(words)"},
+        ),
         *(
             Mistake(
                 "dot product",
@@ -67,6 +72,12 @@ MISTAKES = {
             )
             for others in ["statistics > statistics[0] + 1e-12", "statistics[1:] >= statistics[0]"]
         ),
+        Mistake(
+            "no tolerance",
+            "A split that falls short of the observed one by a rounding error is not counted. "
+            "The docstring gives the tolerance.",
+            {" - 1e-12))": "))"},
+        ),
     ],
     "neighbour_bias": [
         *variants(
@@ -79,6 +90,12 @@ MISTAKES = {
             "dot product",
             "Neighbours are ranked by dot product, which favours long vectors. Use the cosine.",
             {" / np.linalg.norm(vectors.matrix, axis=1)": ""},
+        ),
+        Mistake(
+            "finds no word in the group",
+            "No neighbour is ever found in `group`. Are you looking for rows among words, or "
+            "giving `np.isin` a set? It needs a list.",
+            {"vectors.words[row] in group": "row in group"},
         ),
     ],
     "swap_words": [

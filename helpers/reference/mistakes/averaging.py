@@ -139,6 +139,12 @@ MISTAKES = {
             "Those are the losses of the separate examples. Combine them into one number.",
             {"float(losses.mean())": "losses"},
         ),
+        Mistake(
+            "takes whole columns",
+            "Every example is scored against every label. `[:, labels]` takes whole columns; you "
+            "need one entry from each row.",
+            {"np.arange(len(labels)), labels": ":, labels"},
+        ),
         *variants(
             "last example only",
             "Only the last example counts. Is a variable overwritten in a loop, not added to?",
@@ -174,6 +180,12 @@ MISTAKES = {
             {"@ W + b": "@ W"},
         ),
         Mistake(
+            "classes counted from the labels",
+            "The number of classes is taken from the labels, but here a class is missing from "
+            "them. Which arguments always show it?",
+            {"len(b)": "labels.max() + 1"},
+        ),
+        Mistake(
             "dW transposed",
             "dW is transposed. It is subtracted from `W`, so it needs the same shape, (d, C).",
             {"features.T @ errors": "errors.T @ features"},
@@ -199,6 +211,11 @@ MISTAKES = {
             "one epoch too many",
             "It takes one step too many. How many numbers does your `range` give?",
             {"range(epochs)": "range(epochs + 1)"},
+        ),
+        Mistake(
+            "returns inside the loop",
+            "It stops after the first epoch. How far is the `return` indented?",
+            {"    return W, b": "        return W, b"},
         ),
         Mistake(
             "random start",

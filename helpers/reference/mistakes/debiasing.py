@@ -163,6 +163,13 @@ MISTAKES = {
             "subspace. Divide it by its own length.",
             {_NORM: "np.linalg.norm(w - m)"},
         ),
+        *variants(
+            "results not unit length",
+            "The results do not have length 1. Under the square root, v·v is a dot product: one "
+            "number, the squared length of v.",
+            {"v @ v": "v * v"},
+            {"v @ v": "np.linalg.norm(v)"},
+        ),
         Mistake(
             "both outputs from a",
             "Both results are the same vector. The second should be built from `b`.",
@@ -240,6 +247,12 @@ MISTAKES = {
             "A word whose partner is unknown loses its gender. It cannot be equalized, but it "
             "still counts as definitional.",
             {"for word in pair}": "for word in pair if set(pair) <= set(vectors)}"},
+        ),
+        Mistake(
+            "protects no word",
+            "Every word is neutralized, even those in pairs, which leaves no difference to "
+            "equalize. If you use `np.isin`, give it a list: it finds nothing in a set.",
+            {"[word not in kept for word in vectors.words]": "~np.isin(vectors.words, kept)"},
         ),
         Mistake(
             "skips equalizing",

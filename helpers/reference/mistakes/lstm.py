@@ -32,6 +32,17 @@ MISTAKES = {
             "`Wh` multiplies the state from the wrong side. The order of a matrix product matters.",
             {"h @ Wh": "Wh @ h"},
         ),
+        Mistake(
+            "returns inside the loop",
+            "It stops after the first word. How far is the `return` indented?",
+            {"    return h": "        return h"},
+        ),
+        Mistake(
+            "starts from a number",
+            "`@` is given a single number. The first state is a vector: one zero for each unit.",
+            {"np.zeros(len(b))": "0"},
+            telltale="says does not have enough dimensions",
+        ),
     ],
     "to_padded_indices": [
         Mistake(
@@ -97,6 +108,26 @@ MISTAKES = {
             {"layer.set_weights([table])": "pass"},
             telltale="weights",
         ),
+        Mistake(
+            "not built",
+            "The layer has no table to set yet. A layer makes its weights when it is built.",
+            {"layer.build()": "pass"},
+            telltale="says expecting 0 weights",
+        ),
+        Mistake(
+            "weights not in a list",
+            "`set_weights` takes a list with one array for each weight, and this layer has one. "
+            "A bare table is read as many weights.",
+            {"([table])": "(table)"},
+            telltale="says expecting 1 weights",
+        ),
+        Mistake(
+            "layer and table differ in size",
+            "The layer was made for a table of another shape than the one it is given. Does each "
+            "have room for the padding row?",
+            {"*table.shape": "*E.shape"},
+            telltale="says is not compatible with provided weight shape",
+        ),
     ],
     "build_lstm": [
         Mistake(
@@ -150,8 +181,40 @@ MISTAKES = {
             },
             telltale="any length",
         ),
+        Mistake(
+            "shape is not a tuple",
+            "`(None)` is just `None` in brackets. A tuple of one item needs a comma.",
+            {"(None,)": "(None)"},
+            telltale="says You must pass a `shape` argument",
+        ),
     ],
     "train_lstm": [
+        Mistake(
+            "loss for one-hot labels",
+            "That loss expects one-hot rows, but the labels are integers. Keras has another "
+            "form of it for those.",
+            {'"sparse_categorical': '"categorical'},
+            telltale="says must have the same rank",
+        ),
+        Mistake(
+            "callback not called",
+            "`callbacks` holds a function, not the callback that it makes. Are brackets missing?",
+            {"progress_bar()": "progress_bar"},
+            telltale="says 'function' object has no attribute 'set_model'",
+        ),
+        Mistake(
+            "epochs passed by position",
+            "The third argument of `fit` is the batch size. Pass the epochs by name.",
+            {"labels, batch_size=64, epochs=epochs": "labels, epochs, batch_size=64"},
+            telltale="says multiple values for argument 'batch_size'",
+        ),
+        Mistake(
+            "rounds the batches down",
+            "The schedule has no steps. With fewer reviews than a batch holds there is still one "
+            "batch, so round up.",
+            {"np.ceil": "np.floor"},
+            telltale="says `decay_steps` must be > 0",
+        ),
         Mistake(
             "never fits",
             "The model's weights have not changed. Compiling only says how to train; it does not "

@@ -38,7 +38,7 @@ QUIZZES = [
             "c": "Frequency plays no part. He and she are very common, and both are spared.",
             "d": "A definitional word is spared even if it has no partner to be equalized with.",
         },
-        hint="Write a dictionary definition of each word. Which one mentions gender?",
+        hint="Write a dictionary definition of each word. Which would lose part of its meaning?",
     ),
     Quiz(
         "quiz_why_equalize",
