@@ -4,7 +4,6 @@ from embedlab.checks.model import Mistake
 
 from .forms import variants
 
-_LSTM = "keras.layers.LSTM(units"
 _SOFTMAX = 'activation="softmax")'
 
 MISTAKES = {
@@ -141,7 +140,7 @@ MISTAKES = {
             "returns sequences",
             "The model predicts after every word. The last LSTM should return only its "
             "final state.",
-            {_LSTM: _LSTM + ", return_sequences=True"},
+            {"LSTM(units)": "LSTM(units, return_sequences=True)"},
             telltale="one row each",
         ),
         Mistake(
@@ -168,7 +167,10 @@ MISTAKES = {
             "pools instead of recurring",
             "Reversing the words does not change the prediction, so this is averaging again. "
             "The words must pass through the LSTM.",
-            {_LSTM: "keras.layers.GlobalAveragePooling1D() if True else " + _LSTM},
+            {
+                "LSTM(units)": "GlobalAveragePooling1D()",
+                "LSTM(units, return_sequences=True)": "Dense(units)",
+            },
             telltale="order",
         ),
         Mistake(
