@@ -83,7 +83,8 @@ def fit_lstm(train: Reviews, vectors: Vectors, seed: int) -> Classifier:
 
     keras.utils.set_random_seed(seed)
     model = lstm.build_lstm(vectors.matrix, units, len(STARS))
-    lstm.train_lstm(model, encode(train.texts), train.stars - 1, epochs)
+    x = encode(train.texts)
+    lstm.train_lstm(model, x[:, : (x > 0).sum(axis=1).max()], train.stars - 1, epochs)
     return lambda texts: model.predict(encode(texts), batch_size=512, verbose=0)
 
 

@@ -18,8 +18,8 @@ assert trace[-1] < 0.01 * trace[0]
 # "Soooooooo has no vector, so it was dropped, and the harsh review lost its end."
 assert np.count_nonzero(encode(examples, 7), axis=1).tolist() == [4, 3, 7]
 
-# "with MAX_LEN at 40, more than half of the training array is padding"
-assert MAX_LEN == 40
+# "even when it is no wider than the longest review, more than half [...] is padding"
+assert x_train[:, -1].any()
 assert np.mean(x_train == 0) > 0.5
 
 # "The two words get their vectors. The two positions of padding get zeros and a mask of False."

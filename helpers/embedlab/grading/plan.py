@@ -148,7 +148,7 @@ def _steps(
     functions = {
         name
         for line in lines
-        if line.students and line.statement.later and not line.statement.is_import
+        if line.students and line.statement.is_definition
         for name in line.statement.binds
     }
     for name, moment, reach in moments:

@@ -36,6 +36,7 @@ class Statement:
     changes_later: Names
     modules: Names
     is_import: bool
+    is_definition: bool
     is_stub: bool
     sets_text: bool
 
@@ -117,6 +118,7 @@ def _statement(node: ast.stmt, text: str) -> Statement:
         frozenset(changes_later),
         frozenset(_modules(parts)),
         is_import,
+        isinstance(node, _DEFINITIONS) or _is_lambda(node),
         _is_stub(node),
         isinstance(node, ast.Assign) and isinstance(getattr(node.value, "value", None), str),
     )
