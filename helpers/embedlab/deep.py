@@ -35,6 +35,8 @@ def _stderr_discarded() -> Iterator[None]:
 os.environ["KERAS_BACKEND"] = "tensorflow"
 # TensorFlow logs the lack of a GPU as an error. Real failures still raise.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+# These models' matrix products are too small to gain from being split between threads.
+os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
 
 # Its first lines are written before it reads that setting.
 with _stderr_discarded():
