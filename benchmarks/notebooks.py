@@ -1,4 +1,4 @@
-"""What a student waits for: the imports, each solved notebook, and each check in it."""
+"""What a student waits for: the imports, each solved notebook, and its checks and widgets."""
 
 import os
 import statistics
@@ -19,6 +19,17 @@ from embedlab.checks.key import KEY_FOLDER, KEY_VARIABLE
 
 ROOT = Path(__file__).resolve().parents[1]
 KERAS_CHECKS = {"test_embedding_layer", "test_build_lstm", "test_train_lstm"}
+# An extra last cell. It changes each text box and slider once, and prints the longest wait.
+MOVE_WIDGETS = """
+import gc, time, ipywidgets
+waits = []
+for each in gc.get_objects():
+    if type(each) in (ipywidgets.Text, ipywidgets.IntSlider):
+        started = time.perf_counter()
+        each.value = 30 if type(each) is ipywidgets.IntSlider else "good"
+        waits.append(time.perf_counter() - started)
+print(f"; slowest widget {max(waits):.2f} s" if waits else "", end="")
+"""
 
 
 def fresh_seconds(code: str) -> float:
@@ -36,6 +47,7 @@ def cell_seconds(cell: Any) -> float:
 def run(path: Path) -> None:
     """Run a notebook as in self-study, where each check also makes and tries the hidden cases."""
     notebook = nbformat.read(path, as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(MOVE_WIDGETS))
     finished, sizes = threading.Event(), [0]
 
     def watch() -> None:
@@ -60,7 +72,7 @@ def run(path: Path) -> None:
         if names:
             slowest = max(names, key=lambda name: checks[name])
             line += f"; slowest {label} {checks[slowest]:.2f} s ({slowest.removeprefix('test_')})"
-    print(line, flush=True)
+    print(line + "".join(output.text for output in notebook.cells[-1].outputs), flush=True)
 
 
 def main() -> None:
