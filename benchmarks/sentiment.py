@@ -34,6 +34,8 @@ COMPLAINTS = [
 ]
 # A learning rate and a number of epochs, chosen on CEBaB's dev split.
 STANDARDISED_STEPS = (0.1, 300)
+# What the LSTM notebook suggests for CEBaB, also chosen on its dev split.
+CEBAB_EPOCHS = 15
 
 Classifier = Callable[[list[str]], Array]
 """From n texts to their (n, 5) probabilities."""
@@ -81,6 +83,8 @@ def fit_lstm(train: Reviews, vectors: Vectors, seed: int) -> Classifier:
     def encode(texts: list[str]) -> Array:
         return lstm.to_padded_indices([tokenize(text) for text in texts], vectors, max_len)
 
+    if train.origin.startswith("CEBaB"):
+        epochs = CEBAB_EPOCHS
     keras.utils.set_random_seed(seed)
     model = lstm.build_lstm(vectors.matrix, units, len(STARS))
     x = encode(train.texts)

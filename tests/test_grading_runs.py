@@ -8,7 +8,7 @@ import subprocess
 import time
 
 import pytest
-from classroom import AVERAGING, KEY, SCRIPTS, blank, cell, full_marks, solved
+from classroom import AVERAGING, KEY, SCRIPTS, blank, cell, code, full_marks, insert, solved
 from troubles import with_written
 
 from embedlab.course.made_up import drawn_answers
@@ -82,6 +82,24 @@ def test_regrading_follows_the_present_file_and_keeps_manual_work(course):
     assert course.marks("jo") == full_marks()
     assert course.sql("select flagged from submitted_notebook") == [(False,)]
     assert manual() == ([(2.5, 1)], {("Good",)})
+
+
+def test_feedback_follows_a_regrade(course):
+    for notebook, verdict in (blank(), "○ softmax"), (solved(), "✓ softmax"):
+        course.submit("jo", notebook)
+        course.nbgrader("autograde", AVERAGING)
+        course.nbgrader("generate_feedback", AVERAGING)
+        assert verdict in course.feedback("jo")
+
+
+def test_a_written_answer_in_another_place_waits_for_a_mark(course):
+    typed = insert(blank(), "written_averaging_limits", code("# Order is lost."))
+    course.submit("in-code", typed)
+    course.submit("in-a-file", blank()).with_name("answers.txt").write_text("Order is lost.")
+    course.submit("nowhere", blank()).with_name("timestamp.txt").write_text("2027-01-01 12:00")
+    course.nbgrader("autograde", AVERAGING)
+    waiting = {row[0] for row in course.rows(columns="needs_manual_grade") if row[3]}
+    assert waiting == {"in-code", "in-a-file"}
 
 
 def test_a_lost_gradebook_is_filled_again(course):

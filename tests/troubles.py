@@ -69,7 +69,60 @@ def with_written(notebook, text):
 WRONG = {name: f"def {name}(*args):\n    return 'z'" for name in FULL}
 STARS = ("predict_stars",)
 
+LOG = """def cross_entropy(p, y):
+    return -sum(log(max(row[k], 1e-12)) for row, k in zip(p, y)) / len(y)"""
+
+
+def adding_to(notebook, id, source):
+    cell(notebook, id)["source"] = "".join(cell(notebook, id)["source"]) + "\n" + source
+    return notebook
+
+
+# What else the student's code does
+
+
+@trouble()
+def star_import_in_a_demo(course):
+    return adding_to(solved(cross_entropy=LOG), "settings", "from math import *")
+
+
+@trouble()
+def star_import_at_the_end(course):
+    notebook = solved(cross_entropy="from math import log\n" + LOG)
+    return insert(notebook, "recap", code("from numpy import *"))
+
+
+@trouble()
+def import_path_set_in_a_demo(course):
+    notebook = solved(cross_entropy="from mine import cross_entropy")
+    return {
+        "averaging.ipynb": adding_to(notebook, "settings", "import sys\nsys.path.append('lib')"),
+        "lib/mine.py": "from math import log\n" + LOG,
+    }
+
+
+@trouble()
+def helper_named_like_one_in_a_deleted_demo(course):
+    notebook = solved(
+        one_hot=answer("one_hot") + "\n\nfrom math import log as featurize",
+        cross_entropy=LOG.replace("log(", "featurize("),
+    )
+    kept = [each for each in notebook["cells"] if "def featurize" not in "".join(each["source"])]
+    return notebook | {"cells": kept}
+
+
 # The notebook's structure
+
+
+@trouble()
+def answer_cells_merged(course):
+    notebook = solved(one_hot=answer("one_hot") + "\n\n" + answer("softmax"))
+    return notebook | {"cells": [each for each in notebook["cells"] if each["id"] != "softmax"]}
+
+
+@trouble(state="flagged", says="averaging (1).ipynb was graded")
+def corrected_download_beside_the_first(course):
+    return {"averaging.ipynb": solved(softmax=WRONG["softmax"]), "averaging (1).ipynb": solved()}
 
 
 @trouble()

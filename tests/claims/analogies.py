@@ -57,7 +57,9 @@ behind = {"opposites", "worker and workplace"}
 assert all(full > 0.75 for name, (full, _) in by_category.items() if name not in behind)
 assert all(by_category[name][0] < 0.6 for name in behind)
 # "going from hot to cold has little in common with going from early to late"
-hot, cold, early, late = normalize([vectors[word] for word in ("hot", "cold", "early", "late")])
+hot, cold, early, late = preprocessing.normalize(
+    [vectors[word] for word in ("hot", "cold", "early", "late")]
+)
 assert abs(cosine_similarity(cold - hot, late - early)) < 0.2
 # "For past tenses and capitals the shortcut does much worse"
 assert all(np.subtract(*by_category[name]) > 0.25 for name in ("past tense", "country and capital"))

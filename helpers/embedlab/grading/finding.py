@@ -1,6 +1,7 @@
 """Find a student's notebook among the files handed in, whatever it is called."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatch
 from itertools import islice
@@ -13,6 +14,8 @@ MAX_FILES = 2_000
 MAX_NOTEBOOKS = 30
 MAX_SUPPORT_BYTES = 20_000_000
 
+# nbgrader's later steps look for these beside the autograded notebook.
+CARRIED = ("timestamp.txt", "submission_secret.txt")
 OLD_COPIES = "old_copies"
 IGNORED = (".*", "__MACOSX", "__pycache__", "site-packages", OLD_COPIES)
 
@@ -51,6 +54,18 @@ def support_files(folder: Path, files: Iterable[Path]) -> dict[str, bytes]:
     return found
 
 
+def has_documents(files: Iterable[str]) -> bool:
+    """Say whether one of `files` may hold written answers."""
+    prose = (".txt", ".md", ".pdf", ".doc", ".docx", ".odt", ".rtf")
+    return any(name.lower().endswith(prose) and name not in CARRIED for name in files)
+
+
+def _download(path: Path) -> int:
+    """A browser numbers each later download of a file, as in `averaging (2).ipynb`."""
+    found = re.search(r"\((\d{1,4})\)", path.name)
+    return int(found[1]) if found else 0
+
+
 def choose(
     expected: Path, files: Sequence[Path], blank: Sequence[Slot], exercises: Collection[str]
 ) -> tuple[Path, Rebuilt]:
@@ -85,7 +100,7 @@ def choose(
         held = ", ".join(label(path) for path in files[:5])
         nothing = f"No notebook was handed in{f', only {held}' if held else ''}."
         return expected, Rebuilt(flags=unreadable + others or [nothing])
-    best = max(copies, key=lambda path: (copies[path].attempts, path == expected, path.stem))
+    best = max(copies, key=lambda p: (copies[p].attempts, _download(p), p == expected, p.stem))
     chosen = copies.pop(best)
     if unreadable and not chosen.attempts:
         return expected, Rebuilt(flags=[*unreadable, f"{label(best)} has no answers in it."])

@@ -62,12 +62,15 @@ class Flow:
         self.lines = lines
         self.needed: set[int] = set()
         self.writers: dict[str, list[int]] = defaultdict(list)
+        self._sweeping: list[int] = []
         modules: set[str] = set()
         effects: dict[str, frozenset[str]] = {}
         for place, line in enumerate(lines):
             statement = line.statement
             if statement.is_import:
                 modules.update(statement.binds)
+            if line.students and statement.sweeps and statement.calls_on <= modules:
+                self._sweeping.append(place)
             written = {*statement.binds, *statement.changes, *(statement.calls_on - modules)}
             if line.students:
                 written.update(*(effects.get(name, ()) for name in statement.uses))
@@ -79,6 +82,9 @@ class Flow:
         """Need all that `names` rest on just before line `moment`; return the names reached."""
         seen: set[tuple[str, int]] = set()
         stack = [(name, moment) for name in names]
+        for place in self._sweeping[: bisect_left(self._sweeping, moment)]:
+            self.needed.add(place)
+            stack += [(name, place) for name in self.lines[place].statement.uses]
         while stack:
             name, when = item = stack.pop()
             if item in seen:
@@ -109,7 +115,7 @@ class Flow:
 
     def changes(self, names: Iterable[str], moment: int) -> list[int]:
         """Return the lines from `moment` on that may give one of `names` another value."""
-        found = set()
+        found = set(self._sweeping[bisect_left(self._sweeping, moment) :])
         for name in names:
             places = self.writers.get(name, [])
             start = bisect_left(places, moment)

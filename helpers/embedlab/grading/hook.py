@@ -2,11 +2,13 @@
 
 nbgrader has no setting for how a converter finds notebooks or loops over them, and both need
 replacing: it takes brackets in a path for a pattern, wants exact file names and grades one at a
-time. So two of its methods are wrapped here. They behave as before for any other exporter class.
+time. It also keeps a feedback page after a regrade. So three of its methods are wrapped here. They
+behave as before for any other exporter class.
 """
 
 import glob
 import os
+from pathlib import Path
 
 from nbconvert.exporters import HTMLExporter, NotebookExporter
 from nbgrader.converters import Autograde, BaseConverter, NbGraderException
@@ -29,6 +31,7 @@ class Feedback(HTMLExporter):
 
 _stock_start = Autograde.start
 _stock_find = BaseConverter.init_notebooks
+_stock_destination = BaseConverter.init_destination
 
 
 def _start(converter: Autograde) -> None:
@@ -56,5 +59,22 @@ def _find(converter: BaseConverter) -> None:
         _stock_find(converter)
 
 
+def _destination(converter: BaseConverter, assignment_id: str, student_id: str) -> bool:
+    """Write a feedback page again if its notebook has been regraded since."""
+    forced = converter.force
+    if issubclass(converter.exporter_class, Feedback):
+        home = Path(converter._format_dest(assignment_id, student_id))
+        pages = {home / f"{Path(path).stem}.html": Path(path) for path in converter.notebooks}
+        converter.force |= any(
+            page.exists() and page.stat().st_mtime < notebook.stat().st_mtime
+            for page, notebook in pages.items()
+        )
+    try:
+        return bool(_stock_destination(converter, assignment_id, student_id))
+    finally:
+        converter.force = forced
+
+
 Autograde.start = _start
+BaseConverter.init_destination = _destination
 BaseConverter.init_notebooks = _find

@@ -13,7 +13,7 @@ from .statements import parse
 
 _MAX_PROSE = 100_000
 _PRE = '<pre style="white-space: pre-wrap; font-family: inherit; word-break: normal">{}</pre>'
-_ELSEWHERE = "(There is no answer here, but the notebook has other text cells by the student.)"
+_ELSEWHERE = "(There is no answer here, but there may be one in another cell or file.)"
 
 
 def marked_notebook(paper: Paper, script: Script) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def _cell(paper: Paper, script: Script, number: int, slot: Slot) -> dict[str, An
     if slot.role == "written":
         if slot.answered:
             cell["source"] = _prose(slot.cell)
-        elif any(other.role == "note" for other in script.slots):
+        elif _may_be_elsewhere(script, number):
             cell["source"] = _ELSEWHERE  # So that nbgrader asks for a mark, and does not give 0.
     if cell["cell_type"] != "code":
         return cell
@@ -49,6 +49,16 @@ def _cell(paper: Paper, script: Script, number: int, slot: Slot) -> dict[str, An
     elif number in script.report.stops:
         outputs = [*outputs, error_output("Stopped", script.report.stops[number], [])]
     return cell | {"outputs": outputs, "execution_count": None}
+
+
+def _may_be_elsewhere(script: Script, number: int) -> bool:
+    """Jupyter's + button gives a code cell, so one beside the question may hold prose."""
+    beside = script.slots[max(number - 1, 0) : number + 2]
+    return (
+        script.has_documents
+        or any(slot.role == "note" for slot in script.slots)
+        or any(slot.role == "own" for slot in beside)
+    )
 
 
 def _outcome(verdict: Verdict, points: float) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..checks.model import Exam, Verdict
-from .finding import choose, support_files
+from .finding import choose, has_documents, support_files
 from .job import Inputs, Job, Limits, Report
 from .plan import full_run, plan
 from .rebuild import Slot, blank_slots
@@ -24,6 +24,7 @@ class Script:
     slots: Sequence[Slot]
     flags: list[str]
     job: Job | None = None
+    has_documents: bool = False
     report: Report = field(default_factory=Report)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
 
@@ -95,7 +96,7 @@ class Paper:
         # The notebook ran in its own folder, which need not be the top one.
         support = support_files(expected.parent, files) | support_files(path.parent, files) | given
         job = Job(passes, self._inputs, preload(self.blank), own, support, limits)
-        return Script(slots, flags, job)
+        return Script(slots, flags, job, has_documents(support.keys() - given.keys()))
 
     def finish(self, script: Script, report: Report, private: bool) -> None:
         script.report = report

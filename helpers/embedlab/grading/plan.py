@@ -83,6 +83,7 @@ def _lines(slots: Sequence[Slot], exercises: Collection[str]) -> list[Line]:
             lines += [Line(each, number, slot.role, each is found[-1]) for each in found]
     demos = [line.statement for line in lines if line.role == "demo"]
     shown = {statement.text for statement in demos}
+    lines = [replace(line, role="own demo") if _is_copied(line, shown) else line for line in lines]
     settings = {name for statement in demos if statement.sets_text for name in statement.binds}
     attempted = {
         name
@@ -92,18 +93,25 @@ def _lines(slots: Sequence[Slot], exercises: Collection[str]) -> list[Line]:
         if name in exercises
     }
 
+    # The earliest slot in which the student's own code sets each name.
+    own = {
+        name: line.slot
+        for line in reversed(lines)
+        if line.students and not line.optional
+        for name in line.statement.binds
+    }
+
     def counts(line: Line) -> bool:
         statement = line.statement
+        # A demonstration that they edited or deleted stands in for missing names, not over theirs.
+        if line.role == "demo" and not slots[line.slot].intact:
+            return all(own.get(name, line.slot) >= line.slot for name in statement.binds)
         if statement.is_stub and not attempted.isdisjoint(statement.binds):
             return False
         # Marks never depend on which corpus or vectors a student chose to look at.
         return not (line.students and statement.sets_text and settings & statement.binds.keys())
 
-    return [
-        replace(line, role="own demo") if _is_copied(line, shown) else line
-        for line in lines
-        if counts(line)
-    ]
+    return list(filter(counts, lines))
 
 
 def _is_copied(line: Line, shown: Collection[str]) -> bool:

@@ -21,12 +21,16 @@ Role = Literal["text", "setup", "demo", "answer", "test", "written", "own", "own
 
 @dataclass(frozen=True)
 class Slot:
-    """A cell of the rebuilt notebook. `original` is the instructor's cell that it stands for."""
+    """A cell of the rebuilt notebook. `original` is the instructor's cell that it stands for.
+
+    That cell is `intact` if the submission has it unchanged.
+    """
 
     role: Role
     cell: Cell
     original: dict[str, Any] | None = None
     answered: bool = False
+    intact: bool = True
 
 
 @dataclass
@@ -101,7 +105,9 @@ def rebuild(blank: Sequence[Slot], cells: Sequence[Cell], exercises: Collection[
                 added[near] = [own for own in added[near] if own.role != "note"]
 
     result.slots += added[-1]
+    submitted = {cell.source.strip() for cell in cells}
     for place, slot in enumerate(blank):
+        slot = replace(slot, intact=slot.cell.source.strip() in submitted)
         if place in chosen:
             cell = replace(cells[chosen[place]], grade_id=slot.cell.grade_id)
             slot = replace(slot, cell=cell, answered=cell.source.strip() not in originals)
@@ -110,11 +116,12 @@ def rebuild(blank: Sequence[Slot], cells: Sequence[Cell], exercises: Collection[
             slot = replace(slot, cell=cell, answered=True)
         result.slots += [slot, *added[place]]
     result.attempts = sum(slot.answered for slot in result.slots)
+    live = {name for cell in cells if cell.is_code for name in defined(cell.source, exercises)}
     absent = [
         slot.cell.grade_id
         for place, slot in enumerate(blank)
         if slot.role in ("answer", "written") and place not in {*chosen, *places}
-        if not written[place]
+        if not written[place] and slot.cell.grade_id not in live
     ]
     if absent:
         result.flags.append(f"The notebook has no cell for {', '.join(absent)}.")

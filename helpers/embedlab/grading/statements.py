@@ -14,6 +14,7 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _CERTAIN = (*_DEFINITIONS, ast.Assign, ast.Import, ast.ImportFrom)
 # These magics only wrap ordinary code, and would hide what it defines.
 _WRAPPERS = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(?<!\S)%time +(?=\S)")
+_SWITCHES = re.compile(r"(sys\.path\.\w+|os\.chdir|[\w.]+\.(set|enable|disable)\w*)\(")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Statement:
     import can be told from a change; `certain` says that it sets them all whenever it runs.
     `uses` are read as it runs. `later` are read, and `changes_later` changed, when a function
     that it defines is called. `changes` are altered in place, and `calls_on` may be.
+    One that `sweeps` may change what any name does: a star import, or a library's global switch.
     """
 
     text: str
@@ -39,6 +41,7 @@ class Statement:
     is_definition: bool
     is_stub: bool
     sets_text: bool
+    sweeps: bool
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,7 @@ def _statement(node: ast.stmt, text: str) -> Statement:
         isinstance(node, _DEFINITIONS) or _is_lambda(node),
         _is_stub(node),
         isinstance(node, ast.Assign) and isinstance(getattr(node.value, "value", None), str),
+        "*" in imports or (isinstance(node, ast.Expr) and bool(_SWITCHES.match(text))),
     )
 
 

@@ -15,11 +15,8 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
 
 from .discovery import folder, students
-from .finding import is_notebook, list_files
+from .finding import CARRIED, is_notebook, list_files
 from .reading import MAX_MEGABYTES
-
-# nbgrader's later steps look for these beside the autograded notebook.
-_CARRIED = ("timestamp.txt", "submission_secret.txt")
 
 
 @dataclass
@@ -40,7 +37,7 @@ class Submission:
         """Put the autograded notebook in place. Until then, the submission counts as not graded."""
         home = self.destination.parent
         home.mkdir(parents=True, exist_ok=True)
-        for name in _CARRIED:
+        for name in CARRIED:
             source = self.expected.with_name(name)
             if source in self.files and (self.timestamp or name != "timestamp.txt"):
                 text = _text(source) if name == "timestamp.txt" else None

@@ -34,6 +34,7 @@ def _nearest_words(rng: Rng) -> Iterator[Case]:
         ranked = [vectors.words[row] for row in np.argsort(-unit(vectors.matrix) @ query)]
         yield Case("cosine decides, not length or distance", (query, vectors, count - 2))
         yield Case("excluded words are left out", (query, vectors, 3, (ranked[0], ranked[2])))
+    yield Case("most of the best words are excluded", (query, vectors, 1, tuple(ranked[:-2])))
     yield Case("the query is a word's own vector", (vectors[ranked[1]], vectors, 1))
     yield Case("fewer than k words remain", (query, vectors, count + 3, (ranked[1],)), edge=True)
     yield Case("an excluded word is unknown", (query, vectors, 2, UNKNOWN[:1]), edge=True)

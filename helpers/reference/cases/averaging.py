@@ -35,6 +35,7 @@ def _softmax(rng: Rng) -> Iterator[Case]:
     yield Case("as many rows as classes", (numbers(rng, 4, 4),))
     yield Case("a larger batch", (3 * numbers(rng, size(rng, 7, 9), size(rng, 2, 6)),))
     steps = rng.permutation(3).astype(float)
+    yield Case("a batch of one row stays a batch", (steps[None],), edge=True)
     yield Case("very large scores", (steps + size(rng, 1000, 2000),), edge=True)
     yield Case("very negative scores", (steps - size(rng, 1000, 2000),), edge=True)
     yield Case("scores far apart", (1e6 * steps,), edge=True)
