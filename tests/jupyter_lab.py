@@ -94,7 +94,7 @@ class Notebook:
     """
 
     def __init__(self, page, name):
-        self.page = page
+        self.page, self.name = page, name
         self._until("panel.context.path.endsWith(arg) && panel.context.isReady", name)
         self._until("panel.sessionContext.kernelDisplayStatus == 'idle'")
         id = page.evaluate("jupyterapp.shell.currentWidget.id")
@@ -151,8 +151,8 @@ class Notebook:
         return self.output
 
     def save(self):
-        self.cell.locator(".jp-InputPrompt").click()  # A widget's text box swallows shortcuts.
+        self.cell.locator(".cm-line").first.click()  # A widget's text box swallows shortcuts.
         with self.page.expect_response(
-            lambda reply: reply.request.method == "PUT" and "/api/contents/" in reply.url
+            lambda reply: reply.request.method == "PUT" and self.name in reply.url
         ):
             self.page.keyboard.press("ControlOrMeta+s")
