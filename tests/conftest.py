@@ -2,8 +2,11 @@ import os
 import shutil
 
 import pytest
-from classroom import Course, run
+from classroom import SCRIPTS, Course, run
 from filelock import FileLock
+
+# nbgrader looks for alembic on PATH, and the environment may not be active.
+os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])
 
 
 @pytest.fixture(scope="session")
