@@ -4,13 +4,12 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from html import escape
 
 import numpy as np
-from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.patches import Arc
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
-from embedlab.figures.style import BLUE, GREY, INK, ORANGE, PURPLE, SKY, canvas, show
+from embedlab.figures.style import BLUE, GREY, INK, ORANGE, PURPLE, SKY, canvas, show, show_widget
 
 
 def arrow(axes: Axes, start: ArrayLike, end: ArrayLike, colour: str, style: str = "-") -> None:
@@ -172,8 +171,3 @@ def explorer(answer: Callable[[str, str, str, bool], str], vocabulary: Container
     update()
     row = widgets.HBox(boxes, layout={"flex_flow": "row wrap"})
     show_widget(widgets.VBox([row, exclude, result]), "Run this cell to try your own analogies.")
-
-
-def show_widget(widget: object, fallback: str) -> None:
-    """Display `widget`, or `fallback` where the notebook is read without a kernel."""
-    display(widget._repr_mimebundle_() | {"text/plain": fallback}, raw=True)  # type: ignore[attr-defined]

@@ -8,9 +8,18 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from numpy.typing import ArrayLike, NDArray
 
-from embedlab.figures.analogies import show_widget
 from embedlab.figures.debiasing_diagrams import equalizing, projection
-from embedlab.figures.style import BLUE, GREEN, GREY, INK, ORANGE, canvas, show, to_html
+from embedlab.figures.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    canvas,
+    show,
+    show_widget,
+    to_html,
+)
 
 __all__ = [
     "before_and_after",

@@ -4,12 +4,11 @@ from collections.abc import Callable, Container, Mapping
 from html import escape
 from typing import Any
 
-from IPython.display import display
 from numpy.typing import NDArray
 
 from embedlab.data import tokenize
 
-from .style import BLUE, ORANGE
+from .style import BLUE, ORANGE, show_widget
 
 Classifier = Callable[[list[str]], NDArray[Any]]
 """From n texts to their (n, C) class probabilities."""
@@ -30,8 +29,7 @@ def review_box(
         verdicts.value = _verdicts(box.value, classifiers, known, max_len)
 
     box.observe(update, "value")
-    bundle = ipywidgets.VBox([box, verdicts])._repr_mimebundle_()
-    display({**bundle, "text/plain": "Run this cell to type in reviews of your own."}, raw=True)
+    show_widget(ipywidgets.VBox([box, verdicts]), "Run this cell to type in reviews of your own.")
 
 
 def _verdicts(

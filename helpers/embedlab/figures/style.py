@@ -45,3 +45,8 @@ def show(figure: Figure, alt: str) -> None:
     image = Image(_png(figure), width=_width(figure), alt=alt)
     data, metadata = image._repr_mimebundle_()
     display({**data, "text/plain": alt}, metadata=metadata, raw=True)
+
+
+def show_widget(widget: Any, fallback: str) -> None:
+    """Display `widget`, or `fallback` where the notebook is read without a kernel."""
+    display(widget._repr_mimebundle_() | {"text/plain": fallback}, raw=True)

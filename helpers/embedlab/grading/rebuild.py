@@ -116,7 +116,7 @@ def rebuild(blank: Sequence[Slot], cells: Sequence[Cell], exercises: Collection[
             slot = replace(slot, cell=cell, answered=True)
         result.slots += [slot, *added[place]]
     result.attempts = sum(slot.answered for slot in result.slots)
-    live = {name for cell in cells if cell.is_code for name in defined(cell.source, exercises)}
+    live = _attempted(cells, exercises)
     absent = [
         slot.cell.grade_id
         for place, slot in enumerate(blank)
@@ -126,6 +126,10 @@ def rebuild(blank: Sequence[Slot], cells: Sequence[Cell], exercises: Collection[
     if absent:
         result.flags.append(f"The notebook has no cell for {', '.join(absent)}.")
     return result
+
+
+def _attempted(cells: Sequence[Cell], exercises: Collection[str]) -> set[str]:
+    return {name for cell in cells if cell.is_code for name in defined(cell.source, exercises)}
 
 
 def _places(
@@ -175,7 +179,7 @@ def _revive(
     exercises: Collection[str],
 ) -> list[Cell]:
     """Treat text as code where it is the only answer to an exercise, or is an edited set-up."""
-    live = {name for cell in cells if cell.is_code for name in defined(cell.source, exercises)}
+    live = _attempted(cells, exercises)
     revived = list(cells)
     for number, (cell, place) in enumerate(zip(cells, places, strict=True)):
         role = None if place is None else blank[place].role
